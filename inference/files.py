@@ -1,0 +1,43 @@
+"""Reading and writing whole files."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from handcue.inference.errors import HandcueError
+
+
+def check_file(path: Path, max_bytes: int | None = None) -> None:
+    """Refuse a path that is missing, unreadable, empty, too large or no plain file."""
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise HandcueError(f"{path}: not a file")
+        path.open("rb").close()
+    except OSError as error:
+        raise HandcueError(f"{path}: {error.strerror}") from error
+    if size == 0:
+        raise HandcueError(f"{path}: the file is empty")
+    if max_bytes is not None and size > max_bytes:
+        raise HandcueError(f"{path}: larger than the limit of {max_bytes // 10**6} MB")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a hidden path to write to. It takes the place of `path` only once it is whole and on disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    aside = path.with_name(f".{uuid.uuid4().hex}.part{path.suffix}")
+    try:
+        yield aside
+        with aside.open("r+b") as file:
+            os.fsync(file.fileno())
+        aside.replace(path)
+    finally:
+        aside.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    with replacing(path) as aside:
+        aside.write_bytes(data)

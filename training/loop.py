@@ -1,0 +1,176 @@
+"""The training loop: epochs of seeded samples, mined negatives, early stopping, and a checkpoint to resume from."""
+
+import copy
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from accelerate import Accelerator
+from matplotlib.figure import Figure
+from torch import nn
+from torch.utils.data import DataLoader, Dataset
+from tqdm import tqdm
+
+from handcue.inference.errors import HandcueError
+from handcue.inference.files import replacing
+from handcue.training.corpus import Corpus
+from handcue.training.samples import Sample
+
+Sampler = Callable[[Corpus, np.random.Generator, bool], Sample]
+Ticket = tuple[int, bool]  # a sample's seed, and whether it is a negative
+
+CANDIDATES, KEPT = 0.2, 0.02  # negatives tried and kept in each epoch, as shares of its samples
+REMEMBERED_EPOCHS = 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    sampler: Sampler
+    epochs: int
+    epoch_samples: int
+    batch: int
+    learning_rate: float
+
+    @property
+    def patience(self) -> int:
+        return max(self.epochs // 3, 3)
+
+
+@dataclass
+class Progress:
+    """What a checkpoint holds beside the weights."""
+
+    losses: list[tuple[float, float]] = field(default_factory=list)  # training and validation, for each epoch
+    mined: list[int] = field(default_factory=list)
+    best_weights: dict[str, torch.Tensor] = field(default_factory=dict)
+
+    @property
+    def epochs_since_best(self) -> int:
+        return int(np.argmin([validation for _, validation in self.losses[::-1]])) if self.losses else 0
+
+
+class Samples(Dataset[Sample]):
+    def __init__(self, sampler: Sampler, corpus: Corpus, tickets: list[Ticket]) -> None:
+        self._sampler, self._corpus, self._tickets = sampler, corpus, tickets
+
+    def __len__(self) -> int:
+        return len(self._tickets)
+
+    def __getitem__(self, index: int) -> Sample:
+        seed, negative = self._tickets[index]
+        return self._sampler(self._corpus, np.random.default_rng(seed), negative)
+
+
+def tickets(rng: np.random.Generator, count: float, negative: bool = False) -> list[Ticket]:
+    return [(seed, negative) for seed in rng.integers(2**62, size=math.ceil(count)).tolist()]
+
+
+def plot_losses(progress: Progress, title: str, path: Path) -> None:
+    figure = Figure(figsize=(6, 4), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(range(1, len(progress.losses) + 1), progress.losses, marker=".", label=["training", "validation"])
+    axes.set(title=title, xlabel="epoch", ylabel="loss", yscale="log")
+    axes.legend()
+    with replacing(path) as aside:
+        figure.savefig(aside)
+
+
+@dataclass
+class Trainer:
+    """Trains networks whose `forward` maps a batch to a loss for each sample."""
+
+    accelerator: Accelerator
+    folder: Path
+    seed: int
+    data_digest: str
+    workers: int = 0
+
+    def _batches(self, plan: Plan, corpus: Corpus, chosen: list[Ticket]) -> Any:
+        """This process's share of the tickets."""
+        samples = Samples(plan.sampler, corpus, chosen)
+        size = max(plan.batch // self.accelerator.num_processes, 2)
+        return self.accelerator.prepare_data_loader(DataLoader(samples, size, num_workers=self.workers))
+
+    @torch.no_grad()
+    def _losses(self, network: nn.Module, plan: Plan, corpus: Corpus, chosen: list[Ticket]) -> np.ndarray:
+        network.eval()
+        losses = [self.accelerator.gather_for_metrics(network(batch)) for batch in self._batches(plan, corpus, chosen)]
+        return torch.cat(losses).cpu().numpy()
+
+    def _mine(self, network: nn.Module, plan: Plan, corpus: Corpus, rng: np.random.Generator) -> list[int]:
+        """The seeds of the negatives that the network gets most wrong."""
+        tried = tickets(rng, plan.epoch_samples * CANDIDATES, negative=True)
+        worst_first = np.argsort(-self._losses(network, plan, corpus, tried))
+        return [tried[index][0] for index in worst_first[: math.ceil(plan.epoch_samples * KEPT)]]
+
+    def _epoch(
+        self, network: nn.Module, optimizer: torch.optim.Optimizer, plan: Plan, batches: Any, epoch: int
+    ) -> float:
+        network.train()
+        total = 0.0
+        quiet = None if self.accelerator.is_main_process else True
+        for step, batch in enumerate(tqdm(batches, f"{plan.name} {epoch + 1}/{plan.epochs}", leave=False, disable=quiet)):
+            done = (epoch + (step + 1) / len(batches)) / plan.epochs
+            for group in optimizer.param_groups:  # warm up, hold, then fall in a line
+                group["lr"] = plan.learning_rate * min(done / 0.02, 1, (1.002 - done) / 0.8)
+            loss = network(batch).mean()
+            self.accelerator.backward(loss)
+            optimizer.step()
+            optimizer.zero_grad()
+            total += loss.item()
+        return total / len(batches)
+
+    def fit(self, network: nn.Module, plan: Plan, training: Corpus, validation: Corpus) -> None:
+        """Leaves the network on the CPU with the weights of its best epoch. Goes on from a checkpoint if there is one."""
+        path, progress = self.folder / f"{plan.name}.pt", Progress()
+        identity = [self.seed, self.data_digest, plan.epochs, plan.epoch_samples]
+        for module in network.modules():
+            if isinstance(module, nn.Conv2d):
+                module.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        network.to(self.accelerator.device)
+        learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        decayed = {"params": [parameter for parameter in learned if parameter.ndim > 1], "weight_decay": 0.03}
+        others = {"params": [parameter for parameter in learned if parameter.ndim <= 1], "weight_decay": 0}
+        optimizer = torch.optim.AdamW([decayed, others], betas=(0.9, 0.99), fused=True)
+        if path.exists():
+            saved = load_checkpoint(path)
+            if saved["identity"] != identity:
+                raise HandcueError(f"{path}: from a run with other data, seed or length; choose another --out folder")
+            network.load_state_dict(saved["weights"])
+            optimizer.load_state_dict(saved["optimizer"])
+            progress = Progress(**saved["progress"])
+            self.accelerator.print(f"{plan.name}: resuming after epoch {len(progress.losses)}", flush=True)
+        shared, optimizer = self.accelerator.prepare(network, optimizer)
+        checks = tickets(np.random.default_rng(self.seed), plan.epoch_samples / 16)
+
+        while (epoch := len(progress.losses)) < plan.epochs and progress.epochs_since_best < plan.patience:
+            rng = np.random.default_rng([self.seed, epoch, *plan.name.encode()])
+            if epoch >= plan.epochs / 4:
+                fresh = self._mine(network, plan, training, rng)
+                progress.mined = (progress.mined + fresh)[-REMEMBERED_EPOCHS * len(fresh) :]
+            chosen = [(seed, True) for seed in progress.mined] + tickets(rng, plan.epoch_samples - len(progress.mined))
+            batches = self._batches(plan, training, [chosen[index] for index in rng.permutation(len(chosen))])
+            loss = self._epoch(shared, optimizer, plan, batches, epoch)
+            progress.losses.append((loss, float(self._losses(network, plan, validation, checks).mean())))
+            if progress.epochs_since_best == 0:
+                progress.best_weights = copy.deepcopy(network.state_dict())
+            if self.accelerator.is_main_process:
+                state = {"weights": network.state_dict(), "optimizer": optimizer.state_dict()}
+                with replacing(path) as aside:
+                    torch.save({**state, "identity": identity, "progress": vars(progress)}, aside)
+                plot_losses(progress, plan.name, path.with_suffix(".png"))
+                print(f"{plan.name} {epoch + 1}/{plan.epochs}: loss {loss:.4f}, validation {progress.losses[-1][1]:.4f}")
+        network.load_state_dict(progress.best_weights)
+        network.cpu().eval()
+
+
+def load_checkpoint(path: Path) -> dict[str, Any]:
+    try:
+        return torch.load(path, map_location="cpu", weights_only=True)
+    except Exception as error:  # unpickling can raise nearly anything
+        raise HandcueError(f"{path}: not a checkpoint that can be read; delete it to start again") from error

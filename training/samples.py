@@ -1,0 +1,137 @@
+"""Training samples for each network. A sample is a function of its random generator alone."""
+
+import numpy as np
+
+from handcue.inference.geometry import GREY, TRACKER_CONTEXT, Box, Image, cut, letterbox
+from handcue.inference.gestures import NO_HAND, NONE
+from handcue.training import scenes
+from handcue.training.corpus import Corpus, Subject
+from handcue.training.labels import possible
+from handcue.training.scenes import Stage, log_uniform
+from handcue.training.stills import JOINTS, Mark, Still
+from handcue.training.webcam_faults import degrade, relight
+
+Sample = dict[str, np.ndarray]
+
+FINDER_WINDOW, FINDER_STRIDE = 160, 16
+TRACKER_SIZE = 96
+READER_SIZE = 80
+_LOOK_ALIKE_TRIES = 8
+
+
+def _film(image: Image, rng: np.random.Generator) -> Image:
+    return degrade(relight(image, rng), rng)
+
+
+def _finder_scene(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Still:
+    size = FINDER_WINDOW
+    subject = None if negative or rng.random() < 0.35 else corpus.subject(rng, {"frame": 1, "drawn": 1e-6})
+    if subject and not scenes.is_cut_out(subject[0]):
+        still, mark = subject
+        hand_px = np.clip(mark.box.side * log_uniform(rng, 0.4, 1.5), 18, 170)
+        affine = scenes.placement(mark, scenes.orient(mark, rng)[0], rng.uniform(0.15, 0.85, 2) * size, hand_px)
+        scene, pastes = scenes.view(still, affine, size), rng.integers(2)
+    else:
+        still = corpus.background(rng)
+        scene = scenes.random_view(still, size, min(still.image.shape[:2]) * log_uniform(rng, 0.35, 1.1), rng)
+        pastes = rng.integers(2) if negative else rng.integers(1, 4)
+    image, marks = scene.image, list(scene.marks)
+    for _ in range(pastes):
+        is_decoy = negative or rng.random() < 0.25
+        still, mark = scenes.decoy(corpus, rng) if is_decoy else corpus.subject(rng, {"crop": 0.75, "drawn": 0.25})
+        centre, hand_px = rng.uniform(0.1, 0.9, 2) * size, log_uniform(rng, 20, 130)
+        affine = scenes.placement(mark, scenes.orient(mark, rng)[0], centre, hand_px)
+        placed = mark.moved(affine)
+        if all(placed.box.square(1.3).overlap(other.box) < 0.15 for other in marks):
+            image = scenes.paste(image, still.image, affine, log_uniform(rng, 0.04, 0.3))
+            marks += [] if is_decoy else [placed]
+    return Still(image, tuple(marks))
+
+
+def finder_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
+    """A window of a scene, with a bump of heat on each hand and the box that each cell near it should give."""
+    scene = _finder_scene(corpus, rng, negative)
+    cells = FINDER_WINDOW // FINDER_STRIDE
+    y, x = (np.mgrid[:cells, :cells].astype(np.float32) + 0.5) * FINDER_STRIDE
+    heat, box_weight = np.zeros((2, cells, cells), np.float32)
+    counted, boxes = np.ones((cells, cells), np.float32), np.zeros((4, cells, cells), np.float32)
+    for mark in scene.marks:
+        box = mark.box
+        dx, dy = box.centre[0] - x, box.centre[1] - y
+        bump = np.exp(-(dx**2 + dy**2) / (2 * max(box.side / 6, 7) ** 2))
+        if box.side < 14 or box.intersection(Box(0, 0, FINDER_WINDOW, FINDER_WINDOW)).area < 0.6 * box.area:
+            counted[np.maximum(abs(dx), abs(dy)) < box.side / 2 + 8] = 0  # too little of it to blame a miss
+            continue
+        bump /= bump.max()
+        mine = bump > heat
+        boxes[0, mine], boxes[1, mine] = dx[mine] / FINDER_STRIDE, dy[mine] / FINDER_STRIDE
+        boxes[2:, mine] = np.log(np.maximum([[box.width], [box.height]], 1) / FINDER_STRIDE)
+        heat[mine], box_weight[mine] = bump[mine], (bump * (bump > 0.3) / bump[bump > 0.3].sum())[mine]
+    return {"image": _film(scene.image, rng), "heat": heat, "counted": counted, "boxes": boxes, "box_weight": box_weight}
+
+
+def choose_subject(corpus: Corpus, rng: np.random.Generator, shares: dict[str, float], negative: bool) -> Subject | None:
+    """A hand to film, or None for a piece of background. A negative is never a gesture."""
+    if rng.random() < (0.7 if negative else 0.1):
+        return scenes.decoy(corpus, rng) if rng.random() < 0.2 else None
+    for _ in range(_LOOK_ALIKE_TRIES):
+        subject = corpus.subject(rng, shares)
+        if not negative or (possible(subject[1].pose) <= possible(NONE)).all():
+            return subject
+    return None
+
+
+def _cut_off(image: Image, box: Box, rng: np.random.Generator) -> None:
+    """Grey out one side, as the edge of the frame does."""
+    gap, side = rng.uniform(-0.12, 0.2) * box.side, rng.integers(5)
+    if side == 0:
+        image[:, : max(round(box.x0 - gap / 2), 0)] = GREY
+    elif side == 1:
+        image[:, max(round(box.x1 + gap / 2), 0) :] = GREY
+    else:
+        image[max(round(box.y1 + gap), 0) :] = GREY
+
+
+def tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
+    """The window around a rough box. Targets are the exact box's corners and the joints, from 0 to 1."""
+    size = round(log_uniform(rng, 52, 120))
+    subject = choose_subject(corpus, rng, {"crop": 0.5, "frame": 0.32, "drawn": 0.18}, negative)
+    points, weights = np.zeros((2 + JOINTS, 2), np.float32), np.zeros(2 + JOINTS, np.float32)
+    if subject is None:
+        image, pose = _film(scenes.handless_view(corpus, size, rng), rng), NO_HAND
+    else:
+        roughness = 1 if rng.random() < 0.55 else 0.35  # the finder's box, or the last frame's
+        hand_px = size / TRACKER_CONTEXT * np.exp(rng.normal(0, 0.2 * roughness))
+        centre = size / 2 + rng.normal(0, 0.14 * roughness, 2).clip(-0.35, 0.35) * size / TRACKER_CONTEXT
+        image, mark = Stage(corpus, subject, size, rng).film(centre, hand_px)
+        image, pose = _film(image, rng), mark.pose
+        if rng.random() < 0.12:
+            _cut_off(image, mark.box, rng)
+        points[:2], weights[:2] = np.reshape(mark.box, (2, 2)) / size, mark.box_trust
+        if mark.has_joints:
+            points[2:], weights[2:] = mark.points / size, 1
+    crop = cut(image, Box(0, 0, size, size), TRACKER_SIZE)
+    return {"image": crop, "possible": possible(pose), "points": points, "point_weight": weights}
+
+
+def as_tracked(box: Box, rng: np.random.Generator, error: float = 0.04) -> Box:
+    """The box with the small errors that the tracker makes."""
+    slack = rng.normal(0.005, error, 4).clip(-0.08, 0.15) * (box.side + np.array([box.width, box.height] * 2)) / 2
+    return Box(*(box + slack * (-1, -1, 1, 1)).tolist())
+
+
+def false_hand(corpus: Corpus, rng: np.random.Generator) -> Subject:
+    """A box of a hand's shape on a piece of background."""
+    width, height = rng.uniform(0.45, 1) * 90, 90.0
+    box = Box.around(56, 56, *((width, height) if rng.random() < 0.75 else (height, width)))
+    return Still(scenes.handless_view(corpus, 112, rng), ()), Mark.from_box(NO_HAND, box, box_trust=0)
+
+
+def reader_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
+    """One frame of what the 3D-CNN sees."""
+    hand_px = log_uniform(rng, 34, 96)
+    size = round(hand_px * 1.3)
+    subject = choose_subject(corpus, rng, {"crop": 0.66, "frame": 0.19, "drawn": 0.15}, negative)
+    image, mark = Stage(corpus, subject or false_hand(corpus, rng), size, rng).film(np.full(2, size / 2), hand_px)
+    crop = letterbox(_film(image, rng), as_tracked(mark.box, rng), READER_SIZE)
+    return {"image": crop, "possible": possible(mark.pose)}
