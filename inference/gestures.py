@@ -15,5 +15,11 @@ EMOJI = {
     "fist": "✊",
     "l_shape": "👆",
 }
-GESTURES = tuple(EMOJI)
+GESTURES = tuple(EMOJI)  # the poses that the networks name
+
+WAVE = "wave"
+EMOJI[WAVE] = "👋"
+
+RAISES = frozenset({"hand_raise", "finger_raise"})
+TWO_HANDED = frozenset({"thumb_up", "thumb_down", "peace"})
 OFF_BY_DEFAULT = frozenset({"call", "fist", "l_shape"})

@@ -1,0 +1,156 @@
+"""The way of a frame: tracks, 3D-CNN, the user's lessons, trigger."""
+
+import math
+import os
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from handcue.inference.cnn3d import Cnn3d, Reading
+from handcue.inference.geometry import Box, Image
+from handcue.inference.gestures import EMOJI, GESTURES, NONE, TWO_HANDED, WAVE
+from handcue.inference.lessons import Lessons, describe
+from handcue.inference.results import Hand, Options, Reaction, Result
+from handcue.inference.ring import Pace
+from handcue.inference.runtime import model_path
+from handcue.inference.tracker import Sighting
+from handcue.inference.tracks import Locator, Tracks
+from handcue.inference.trigger import Cue, Evidence, Trigger
+
+MAX_GAP_SECONDS = 0.6  # frames further apart than this say nothing of what was held between them
+SECOND_PALM = 0.5
+
+
+@dataclass(frozen=True)
+class _Seen:
+    """One hand in one frame."""
+
+    box: Box
+    poses: dict[str, float]
+    held: float
+
+    def evidence(self, gesture: str) -> Evidence:
+        pose = self.poses[gesture]
+        return Evidence(pose, pose if gesture == WAVE else pose * self.held)
+
+
+def _check(frame_bgr: Image) -> None:
+    if not isinstance(frame_bgr, np.ndarray):
+        raise TypeError(f"a frame must be a numpy array, not {type(frame_bgr).__name__}")
+    if frame_bgr.dtype != np.uint8 or frame_bgr.shape[2:] != (3,) or frame_bgr.size == 0:
+        raise ValueError(f"a frame must be uint8 and height x width x 3, not {frame_bgr.dtype} {frame_bgr.shape}")
+
+
+def _supporters(seen: list[_Seen]) -> dict[Cue, _Seen]:
+    """For each cue, the hand that it rests on: the better one, or for two hands the weaker."""
+    by_gesture = defaultdict(list)
+    for hand in seen:
+        for gesture, pose in hand.poses.items():
+            if pose > 0.1:
+                by_gesture[gesture].append(hand)
+    supporters = {}
+    for gesture, hands in by_gesture.items():
+        hands.sort(key=lambda hand: -hand.evidence(gesture).held)
+        supporters[Cue(gesture)] = hands[0]
+        if len(hands) == 2 and gesture in TWO_HANDED:
+            supporters[Cue(gesture, 2)] = hands[1]
+        elif len(hands) == 2 and gesture == "hand_raise" and min(h.poses[gesture] for h in hands) > SECOND_PALM:
+            supporters[Cue(gesture)] = replace(hands[0], held=0)  # two open palms are talk
+    return supporters
+
+
+class Recognizer:
+    """Turns one stream of frames into reactions. Use it from one thread at a time."""
+
+    def __init__(self, model: str | os.PathLike[str] | None = None, options: Options | None = None) -> None:
+        """`model` is a 3D-CNN's file, or a folder made by `handcue train`. What it lacks is the shipped one."""
+        given = None if model is None else Path(model)
+        folder = given if given and given.is_dir() and any(given.glob("*.onnx")) else None
+        self._cnn3d = Cnn3d(given if given and not folder else model_path(folder, "cnn3d"))
+        self._locator = Locator(folder)
+        self.model_version = self._cnn3d.version
+        self.options = options or Options()
+        self.lessons = Lessons()
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the stream so far."""
+        self._trigger = Trigger()
+        self._restart(float("-inf"), ())
+
+    def _restart(self, seconds: float, shape: tuple[int, ...]) -> None:
+        self._tracks, self._pace = Tracks(self._locator), Pace()
+        self._seconds, self._shape, self._result = seconds, shape, Result()
+        self._trigger.interrupt(seconds)
+
+    def feed(self, frame_bgr: Image, seconds: float) -> Result:
+        """Take the next frame. Ten a second are looked at; the others get the last hands, and no reaction."""
+        _check(frame_bgr)
+        if not math.isfinite(seconds):
+            raise ValueError(f"a frame's time must be finite, not {seconds}")
+        if seconds < self._seconds:
+            self.reset()
+        if seconds - self._seconds > MAX_GAP_SECONDS or frame_bgr.shape != self._shape:
+            self._restart(seconds, frame_bgr.shape)
+        self._seconds = seconds
+        if not self._pace.is_due(seconds):
+            return self._result
+        seen = []
+        for track in self._tracks.update(frame_bgr, seconds):
+            reading = self._cnn3d.read(frame_bgr, track.sighting.box, track.ring.before(seconds) if track.ring else None)
+            track.ring.push(reading, seconds)
+            seen.append(self._weigh(track.sighting, reading, track.wave.update(track.sighting, seconds)))
+        supporters = _supporters(seen)
+        evidence = {cue: hand.evidence(cue.gesture) for cue, hand in supporters.items()}
+        fired = self._trigger.update(evidence, self.options.threshold, seconds)
+        hands = tuple(self._hand(hand, seconds) for hand in seen)
+        if len(hands) == 1 and hands[0].progress > 0.5 >= max((h.progress for h in self._result.hands), default=0):
+            self._tracks.lookout.insist()  # a second hand would change what this one means
+        self._result = Result(hands)
+        return Result(hands, self._reactions(fired, supporters, seconds))
+
+    def look(self, picture_bgr: Image) -> Result:
+        """One picture, as a gesture held still. The stream is left as it is."""
+        _check(picture_bgr)
+        sightings = self._locator.sightings(picture_bgr)
+        seen = [self._weigh(sighting, self._cnn3d.read(picture_bgr, sighting.box)) for sighting in sightings]
+        supporters = _supporters(seen)
+        held = [cue for cue, hand in supporters.items() if hand.evidence(cue.gesture).held >= self.options.threshold]
+        fired = [cue for cue in held if cue.hands == 2 or Cue(cue.gesture, 2) not in held]
+        return Result(tuple(self._hand(hand) for hand in seen), self._reactions(fired, supporters, 0))
+
+    def describe(self, picture_bgr: Image, box: Box) -> np.ndarray:
+        """The vector by which `Lessons` knows the pose of the hand in a box."""
+        tracker = self._locator.tracker
+        sighting = tracker.follow(picture_bgr, box) or replace(tracker.sight(picture_bgr, box), box=box)
+        return describe(sighting, self._cnn3d.read(picture_bgr, sighting.box))
+
+    def _weigh(self, sighting: Sighting, reading: Reading, wave: float = 0) -> _Seen:
+        """Both networks must agree on a pose: its score is their geometric mean."""
+        poses = {name: math.sqrt(sighting.poses[name] * reading.poses.get(name, 0)) for name in GESTURES}
+        poses[WAVE] = wave
+        if self.lessons:
+            poses = self.lessons.apply(poses, describe(sighting, reading))
+        return _Seen(sighting.box, poses, reading.held)
+
+    def _emoji(self, gesture: str) -> str:
+        if gesture == NONE or gesture in self.options.disabled:
+            return ""
+        return self.options.emoji.get(gesture) or EMOJI.get(gesture) or self.lessons.emoji[gesture]
+
+    def _hand(self, seen: _Seen, seconds: float | None = None) -> Hand:
+        threshold = self.options.threshold
+        best = WAVE if seen.poses[WAVE] >= threshold else max(seen.poses, key=seen.poses.__getitem__)
+        gesture = best if seen.poses[best] >= threshold else NONE
+        emoji = self._emoji(gesture)
+        progress = self._trigger.progress(gesture, seconds) if emoji and seconds is not None else 0
+        return Hand(seen.box, gesture, emoji, seen.evidence(best).held, seen.poses, progress)
+
+    def _reactions(self, fired: list[Cue], supporters: dict[Cue, _Seen], seconds: float) -> tuple[Reaction, ...]:
+        return tuple(
+            Reaction(cue.gesture, emoji, hand.evidence(cue.gesture).held, seconds, hand.box, cue.hands)
+            for cue in fired
+            if (emoji := self._emoji(cue.gesture)) and (hand := supporters[cue])
+        )

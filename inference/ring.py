@@ -1,0 +1,41 @@
+"""Four frames, spaced by time rather than by the camera's rate."""
+
+from collections import deque
+from typing import Generic, TypeVar
+
+FRAMES = 4
+GAP_SECONDS = 0.1
+
+T = TypeVar("T")
+
+
+class Pace:
+    """Picks one frame in each GAP_SECONDS, with some slack for a camera whose frames come unevenly."""
+
+    def __init__(self) -> None:
+        self._due = float("-inf")
+
+    def is_due(self, seconds: float) -> bool:
+        if seconds < self._due - 0.35 * GAP_SECONDS:
+            return False
+        late = seconds > self._due + GAP_SECONDS / 2
+        self._due = seconds + GAP_SECONDS * 0.9 if late else self._due + GAP_SECONDS
+        return True
+
+
+class Ring(Generic[T]):
+    def __init__(self) -> None:
+        self._entries: deque[tuple[float, T]] = deque(maxlen=FRAMES)
+
+    def __bool__(self) -> bool:
+        return bool(self._entries)
+
+    def push(self, value: T, seconds: float) -> None:
+        self._entries.append((seconds, value))
+
+    def before(self, seconds: float) -> list[T]:
+        """The entries nearest to three, two and one gaps before a time. Where frames are lacking, one repeats."""
+        return [self._nearest(seconds - gaps * GAP_SECONDS) for gaps in range(FRAMES - 1, 0, -1)]
+
+    def _nearest(self, seconds: float) -> T:
+        return min(self._entries, key=lambda entry: abs(entry[0] - seconds))[1]

@@ -1,0 +1,47 @@
+"""Turns a rough box, the finder's or the last frame's, into an exact one."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from handcue.inference.geometry import TRACKER_CONTEXT, Box, Image, cut
+from handcue.inference.gestures import NO_HAND
+from handcue.inference.runtime import Model
+
+MIN_HAND_PX = 12
+MAX_PASSES = 3
+SETTLED = 0.12  # a box that moved less than this share of its size needs no further pass
+
+
+@dataclass(frozen=True)
+class Sighting:
+    box: Box
+    joints: np.ndarray  # 21 x 2, in pixels
+    poses: dict[str, float]
+
+
+class Tracker:
+    def __init__(self, path: Path) -> None:
+        self._model = Model(path, "tracker")
+
+    def sight(self, frame_bgr: Image, rough: Box) -> Sighting:
+        """One pass, whether or not a hand is there."""
+        window = rough.square(TRACKER_CONTEXT)
+        points, scores = self._model.run(image=cut(frame_bgr, window, self._model.size)[None])
+        pixels = points[0] * window.side + (window.x0, window.y0)
+        poses = dict(zip(self._model.labels, scores[0].tolist(), strict=True))
+        return Sighting(Box(*pixels[:2].ravel().tolist()), pixels[2:], poses)
+
+    def follow(self, frame_bgr: Image, rough: Box, min_passes: int = 1) -> Sighting | None:
+        """The hand at or near the rough box, if there is one."""
+        for done in range(1, MAX_PASSES + 1):
+            sighting = self.sight(frame_bgr, rough)
+            box = sighting.box
+            if sighting.poses[NO_HAND] > 0.9 or box.side < MIN_HAND_PX or box.area == 0:
+                return None
+            moved = max(abs(new - old) for new, old in zip(box, rough, strict=True)) / box.side
+            if done >= min_passes and moved < SETTLED:
+                break
+            rough = box
+        return sighting if sighting.poses[NO_HAND] < 0.5 else None
