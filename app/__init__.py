@@ -1,1 +1,12 @@
-"""The command line, the window, and the sources and outputs around them."""
+"""The command line, the window, and what connects them to cameras and meetings."""
+
+import os
+
+MAX_PIXELS = 220 * 10**6
+
+# OpenCV and FFmpeg read these as they load.
+os.environ.setdefault("OPENCV_IO_MAX_IMAGE_PIXELS", str(MAX_PIXELS))
+os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "1")  # so that a silent camera does not hold up closing
+os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # they can take many seconds to set up

@@ -8,6 +8,13 @@ from pathlib import Path
 
 from handcue.inference.errors import HandcueError
 
+MAX_FILE_BYTES = 500 * 10**6  # of a file that is read whole
+
+
+def check_size(name: object, size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise HandcueError(f"{name}: larger than the limit of {max_bytes // 10**6:,} MB")
+
 
 def check_file(path: Path, max_bytes: int | None = None) -> None:
     """Refuse a path that is missing, unreadable, empty, too large or no plain file."""
@@ -20,8 +27,19 @@ def check_file(path: Path, max_bytes: int | None = None) -> None:
         raise HandcueError(f"{path}: {error.strerror}") from error
     if size == 0:
         raise HandcueError(f"{path}: the file is empty")
-    if max_bytes is not None and size > max_bytes:
-        raise HandcueError(f"{path}: larger than the limit of {max_bytes // 10**6} MB")
+    check_size(path, size, max_bytes or size)
+
+
+def read_file(path: Path) -> bytes:
+    check_file(path, MAX_FILE_BYTES)
+    return path.read_bytes()
+
+
+def write_durably(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 @contextmanager

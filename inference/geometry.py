@@ -58,6 +58,12 @@ class Box(NamedTuple):
         return self.intersection(other).area / max(min(self.area, other.area), 1e-9)
 
 
+def fitted(size_wh: tuple[int, int], room_wh: tuple[int, int]) -> tuple[int, int]:
+    """The largest size of the same shape that fits the room."""
+    scale = min(room_wh[0] / size_wh[0], room_wh[1] / size_wh[1])
+    return max(round(size_wh[0] * scale), 1), max(round(size_wh[1] * scale), 1)
+
+
 def shrink(image: Image, size_wh: tuple[int, int]) -> Image:
     """Resize, averaging at most 16 source pixels into one: the cost does not grow with the source."""
     width, height = size_wh

@@ -23,3 +23,8 @@ EMOJI[WAVE] = "👋"
 RAISES = frozenset({"hand_raise", "finger_raise"})
 TWO_HANDED = frozenset({"thumb_up", "thumb_down", "peace"})
 OFF_BY_DEFAULT = frozenset({"call", "fist", "l_shape"})
+
+
+def title(gesture: str) -> str:
+    """A gesture's name as it is shown and spoken."""
+    return {"ok": "OK", "l_shape": "L shape"}.get(gesture) or gesture.replace("_", " ").capitalize()

@@ -1,3 +1,62 @@
+"""What the user taught: poses that must not fire, and gestures of their own. Nearest neighbours, with no training."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from handcue.inference.cnn3d import Reading
+from handcue.inference.results import DEFAULT_THRESHOLD
+from handcue.inference.tracker import Sighting
+
+CORRECTED_WITHIN = 0.5
+TAUGHT_WITHIN = 0.5
+NEIGHBOURS = 2
+
+
+@dataclass(frozen=True)
+class Lesson:
+    gesture: str  # the one that misfired, or the one that is taught
+    vectors: np.ndarray  # one row for each view of the hand
+    emoji: str = ""  # empty for a correction
+
+
+def describe(sighting: Sighting, reading: Reading) -> np.ndarray:
+    """A vector that lies near those of like poses."""
+    return reading.embedding / np.linalg.norm(reading.embedding)
+
+
+def _stacked(lessons: Iterable[Lesson]) -> dict[str, np.ndarray]:
+    grouped = defaultdict(list)
+    for lesson in lessons:
+        grouped[lesson.gesture].append(lesson.vectors)
+    return {gesture: np.concatenate(vectors) for gesture, vectors in grouped.items()}
+
+
+def distance(examples: np.ndarray, vector: np.ndarray) -> float:
+    return float(np.sort(np.linalg.norm(examples - vector, axis=1))[:NEIGHBOURS].mean())
+
+
 class Lessons:
-    def __bool__(self): return False
-def describe(s, r): return r.embedding
+    """Immutable, so one thread can make the next while another uses this."""
+
+    def __init__(self, lessons: Collection[Lesson] = ()) -> None:
+        self.emoji = {lesson.gesture: lesson.emoji for lesson in lessons if lesson.emoji}
+        self._taught = _stacked(lesson for lesson in lessons if lesson.emoji)
+        self._corrected = _stacked(lesson for lesson in lessons if not lesson.emoji)
+
+    def __bool__(self) -> bool:
+        return bool(self._taught or self._corrected)
+
+    def apply(self, poses: dict[str, float], vector: np.ndarray, disabled: Collection[str]) -> dict[str, float]:
+        """The scores, with a taught gesture in place of what the networks take it for, less what was corrected."""
+        distances = {name: distance(known, vector) for name, known in self._taught.items() if name not in disabled}
+        if distances:
+            nearest = min(distances, key=distances.__getitem__)
+            score = DEFAULT_THRESHOLD ** ((distances[nearest] / TAUGHT_WITHIN) ** 6)
+            poses = (dict.fromkeys(poses, 0.0) if score >= DEFAULT_THRESHOLD else poses) | {nearest: score}
+        return {name: 0 if score > 0.1 and self._is_corrected(name, vector) else score for name, score in poses.items()}
+
+    def _is_corrected(self, gesture: str, vector: np.ndarray) -> bool:
+        return gesture in self._corrected and distance(self._corrected[gesture], vector) < CORRECTED_WITHIN

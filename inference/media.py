@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from handcue.inference.errors import HandcueError
-from handcue.inference.files import check_file
+from handcue.inference.files import check_file, read_file
 from handcue.inference.geometry import Image
 
 PICTURE_SUFFIXES = frozenset(
@@ -17,7 +17,6 @@ PICTURE_SUFFIXES = frozenset(
 VIDEO_SUFFIXES = frozenset(
     {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".mpg", ".mpeg", ".mts", ".3gp", ".flv", ".ogv", ".gif"}
 )
-MAX_PICTURE_BYTES = 500 * 10**6
 
 
 def is_picture(path: PurePath) -> bool:
@@ -50,8 +49,7 @@ def decode_picture(data: bytes, name: object) -> Image:
 
 
 def read_picture(path: Path) -> Image:
-    check_file(path, MAX_PICTURE_BYTES)
-    return decode_picture(path.read_bytes(), path)
+    return decode_picture(read_file(path), path)
 
 
 def read_video(path: Path, min_gap_seconds: float = 0) -> Iterator[tuple[Image, float]]:
@@ -71,5 +69,8 @@ def read_video(path: Path, min_gap_seconds: float = 0) -> Iterator[tuple[Image, 
                     yield frame, seconds
             if seconds < 0:
                 raise HandcueError(f"{path}: not a video that can be decoded (damaged, cut off, or another format)")
+            stated = video.get(cv2.CAP_PROP_FRAME_COUNT) * period
+            if seconds < 0.8 * stated - 1 and stated < 10**6:  # a container may state no length, or only a rough one
+                raise HandcueError(f"{path}: the video is cut off after {seconds:.1f} of {stated:.1f} seconds")
         finally:
             video.release()

@@ -132,13 +132,13 @@ class Recognizer:
         poses = {name: math.sqrt(sighting.poses[name] * reading.poses.get(name, 0)) for name in GESTURES}
         poses[WAVE] = wave
         if self.lessons:
-            poses = self.lessons.apply(poses, describe(sighting, reading))
+            poses = self.lessons.apply(poses, describe(sighting, reading), self.options.disabled)
         return _Seen(sighting.box, poses, reading.held)
 
     def _emoji(self, gesture: str) -> str:
         if gesture == NONE or gesture in self.options.disabled:
             return ""
-        return self.options.emoji.get(gesture) or EMOJI.get(gesture) or self.lessons.emoji[gesture]
+        return self.options.emoji.get(gesture) or EMOJI.get(gesture) or self.lessons.emoji.get(gesture, "")
 
     def _hand(self, seen: _Seen, seconds: float | None = None) -> Hand:
         threshold = self.options.threshold

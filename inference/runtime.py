@@ -8,7 +8,7 @@ import numpy as np
 
 from handcue import assets
 from handcue.inference.errors import HandcueError
-from handcue.inference.files import check_file
+from handcue.inference.files import read_file
 
 # onnxruntime reads this as it loads. Without it, it sends telemetry and stores a device id.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -18,7 +18,6 @@ import onnxruntime
 onnxruntime.disable_telemetry_events()
 
 FORMAT_VERSION = 1
-MAX_MODEL_BYTES = 200 * 10**6
 
 
 def model_path(folder: Path | None, name: str) -> Path:
@@ -31,8 +30,7 @@ class Model:
     """An ONNX file. Its metadata says what it is, how large its input is, and what its scores are called."""
 
     def __init__(self, path: Path, kind: str) -> None:
-        check_file(path, MAX_MODEL_BYTES)
-        data = path.read_bytes()
+        data = read_file(path)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")

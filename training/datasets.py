@@ -3,8 +3,6 @@
 import json
 import posixpath
 import tempfile
-import zipfile
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,12 +15,13 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from handcue.inference import media
+from handcue.inference import captures, media
 from handcue.inference.errors import HandcueError
-from handcue.inference.files import check_file
+from handcue.inference.files import MAX_FILE_BYTES, check_file, read_file
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import NONE
-from handcue.training.labels import canonical
+from handcue.inference.zips import member_path, open_zip, read_member
+from handcue.training.labels import UNKNOWN, canonical
 from handcue.training.stills import JOINTS, Item, Mark, Still
 
 MAX_SIDE = 640  # larger pictures are kept at this size
@@ -30,6 +29,7 @@ CLIP_GAP_SECONDS = 0.2
 NEIGHBOURS = 40  # files in a row are often near copies
 
 Warn = Callable[[str], None]
+Boxed = dict[PurePosixPath, tuple[list[Mark], str | None]]  # the hands in each picture, and its group if known
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,19 @@ class Entry:
     on_disk: Path | None = None
 
     @property
+    def capture(self) -> captures.Entry | None:
+        """The capture that this file is part of."""
+        return captures.Entry.parse(self.path.parent.parent.name, self.path.parent.name)
+
+    @property
     def label(self) -> str:
-        return self.path.parent.name.removesuffix(".zip")
+        return self.capture.label if self.capture else self.path.parent.name.removesuffix(".zip")
+
+    @property
+    def is_sample(self) -> bool:
+        if self.capture:
+            return self.path.name in captures.FRAME_FILES
+        return media.is_picture(self.path) or media.is_video(self.path)
 
     @contextmanager
     def as_file(self) -> Iterator[Path]:
@@ -58,21 +69,6 @@ class Entry:
                 raise HandcueError(str(error).replace(str(copy), str(self.path))) from error
 
 
-def _read_file(path: Path) -> bytes:
-    check_file(path, media.MAX_PICTURE_BYTES)
-    return path.read_bytes()
-
-
-def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    name = f"{archive.filename}/{member.filename}"
-    if member.file_size > media.MAX_PICTURE_BYTES:
-        raise HandcueError(f"{name}: larger than the limit of {media.MAX_PICTURE_BYTES // 10**6} MB")
-    try:
-        return archive.read(member)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        raise HandcueError(f"{name}: cannot be unpacked ({error})") from error
-
-
 def entries(source: Path, warn: Warn) -> Iterator[Entry]:
     """Every file of a folder or a zip, and of the zips in a folder."""
     if not source.is_dir():
@@ -80,17 +76,17 @@ def entries(source: Path, warn: Warn) -> Iterator[Entry]:
     for path in media.files_in(source) if source.is_dir() else [source]:
         name = PurePosixPath(path.absolute().as_posix())
         if path.suffix.lower() != ".zip":
-            yield Entry(name, partial(_read_file, path), path)
+            yield Entry(name, partial(read_file, path), path)
             continue
         try:
-            archive = zipfile.ZipFile(path)
-        except (zipfile.BadZipFile, OSError) as error:
-            warn(f"{path}: cannot be opened as a zip ({error})")
+            archive = open_zip(path)
+        except HandcueError as error:
+            warn(str(error))
             continue
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            inner = PurePosixPath(member.filename.replace("\\", "/").lstrip("/"))
+            inner = member_path(member)
             if not member.is_dir() and not media.is_litter(inner):
-                yield Entry(name / inner, partial(_read_member, archive, member))
+                yield Entry(name / inner.relative_to(inner.anchor), partial(read_member, archive, member, MAX_FILE_BYTES))
 
 
 def _coco_mark(annotation: dict[str, Any], pose: str) -> Mark:
@@ -101,8 +97,8 @@ def _coco_mark(annotation: dict[str, Any], pose: str) -> Mark:
     return Mark.from_box(pose, Box(x, y, x + width, y + height), box_trust=0.5)
 
 
-def _read_coco(entry: Entry) -> dict[PurePosixPath, tuple[list[Mark], str | None]]:
-    """The hands in each picture, and its person if named. Empty for JSON of another kind."""
+def _read_coco(entry: Entry) -> Boxed:
+    """Empty for JSON of another kind."""
     try:
         coco = json.loads(entry.read())
         if not isinstance(coco, dict) or "annotations" not in coco:
@@ -124,6 +120,35 @@ def _read_coco(entry: Entry) -> dict[PurePosixPath, tuple[list[Mark], str | None
         raise HandcueError(f"{entry.path}: not valid COCO annotations ({error!r})") from error
 
 
+def _read_capture(entry: Entry) -> Boxed:
+    """A gesture whose hand was not found keeps its label alone."""
+    record, pose = captures.Record.decode(entry.read(), entry.path.parent), canonical(entry.label) or NONE
+    return {
+        entry.path.with_name(name): (
+            [Mark.from_box(UNKNOWN if other else pose, box, box_trust=0.1) for other, box in enumerate(boxes)],
+            entry.path.parent.name[:13],  # the minute in which it was taken
+        )
+        for name, boxes in zip(captures.FRAME_FILES, record.boxes, strict=True)
+        if boxes or pose == NONE
+    }
+
+
+def _read_boxes(found: list[Entry], warn: Warn) -> tuple[Boxed, list[Entry]]:
+    """What COCO files and captures' records say, and the pictures and clips to learn from."""
+    boxed: Boxed = {}
+    refused = set()
+    for entry in found:
+        if entry.capture and entry.path.name == captures.RECORD:
+            try:
+                boxed.update(_read_capture(entry))
+            except HandcueError as error:
+                warn(str(error))
+                refused.add(entry.path.parent)
+        elif entry.path.suffix.lower() == ".json":
+            boxed.update(_read_coco(entry))
+    return boxed, [entry for entry in found if entry.is_sample and entry.path.parent not in refused]
+
+
 def _still(image: Image, marks: list[Mark]) -> Still:
     scale = MAX_SIDE / max(image.shape[:2])
     if scale >= 1:
@@ -142,14 +167,9 @@ def _frames(entry: Entry) -> Iterator[Image]:
 
 def read_items(sources: list[Path], warn: Warn) -> list[Item]:
     """Every picture, decoded. A file that cannot be read is reported and left out."""
-    found = [entry for source in sources for entry in entries(source, warn)]
-    boxed = {}
-    for entry in found:
-        if entry.path.suffix.lower() == ".json":
-            boxed.update(_read_coco(entry))
-    found = [entry for entry in found if media.is_picture(entry.path) or media.is_video(entry.path)]
+    boxed, found = _read_boxes([entry for source in sources for entry in entries(source, warn)], warn)
     if missing := sorted(boxed.keys() - {entry.path for entry in found}):
-        raise HandcueError(f"{missing[0]}: named in the annotations but not there ({len(missing)} in all)")
+        warn(f"{missing[0]}: named in the annotations but not there ({len(missing)} in all)")
     for label in sorted({entry.label for entry in found if entry.path not in boxed}):
         if canonical(label) is None:
             tqdm.write(f"The label {label!r} is none of the gestures, so it is learned as {NONE!r}.")
@@ -161,8 +181,9 @@ def read_items(sources: list[Path], warn: Warn) -> list[Item]:
         pose = None if entry.path in boxed else canonical(entry.label) or NONE
         block = seen[entry.path.parent] // NEIGHBOURS if media.is_picture(entry.path) else entry.path.name
         seen[entry.path.parent] += 1
+        group = str(person or f"{entry.label}/{block}")
         try:
-            items += [Item(_still(frame, marks), pose, str(person or f"{entry.label}/{block}")) for frame in _frames(entry)]
+            items += [Item(_still(frame, marks), pose, group) for frame in _frames(entry)]
         except HandcueError as error:
             warn(str(error))
     if sources and not items:

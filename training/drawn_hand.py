@@ -7,6 +7,8 @@ import numpy as np
 
 from handcue.training.stills import Mark, Still
 
+Colour = tuple[int, int, int]
+
 _KNUCKLES = np.array([(0.33, 0.95, 0), (0.10, 1.0, 0), (-0.12, 0.95, 0), (-0.32, 0.85, 0)])
 _BONES = np.array([(0.43, 0.26, 0.21), (0.48, 0.30, 0.22), (0.44, 0.28, 0.21), (0.34, 0.21, 0.19)])
 # Degrees of bend at a finger's three joints: straight, curled, half curled, pinching, hooked.
@@ -127,17 +129,28 @@ def skin_colour(tone: float) -> np.ndarray:
     return np.array([np.interp(tone, (0, 0.5, 1), levels) for levels in ((42, 110, 190), (54, 140, 205), (82, 195, 245))])
 
 
-def draw_hand(pose: str, rng: np.random.Generator, hand_px: int = 72, shape: Shape | None = None) -> Still:
-    """A hand in a pose of SHAPES, with its forearm, on a clear BGRA square twice its size."""
+def draw_hand(
+    pose: str,
+    rng: np.random.Generator,
+    hand_px: int = 72,
+    shape: Shape | None = None,
+    colours: tuple[Colour, Colour] | None = None,
+    reach: float = 1,
+) -> Still:
+    """A hand in a pose of SHAPES, with its forearm, on a clear BGRA square that spans `reach` hand sizes each way.
+
+    `colours` are the skin's and the sleeve's.
+    """
     shape = shape or SHAPES[pose][rng.integers(len(SHAPES[pose]))]
     view = _turn((1, 0, 0), rng.normal(5, 13)) @ _turn((0, 1, 0), -rng.uniform(*shape.yaw))
     joints = _skeleton(shape, rng) @ (view @ _turn((0, 0, 1), shape.roll + rng.normal(0, 5))).T * (1, -1, 1)
-    low, high, size = joints[:21].min(0), joints[:21].max(0), 2 * hand_px
+    low, high, size = joints[:21].min(0), joints[:21].max(0), round(2 * reach * hand_px)
     unit = hand_px / 1.2 / max(*(high - low)[:2], 1.1)
     joints = (joints - (low + high) / 2) * unit + (size / 2, size / 2, 0)
     depth, down_arm = _depth(joints, unit * rng.uniform(0.9, 1.15), size)
     skin = skin_colour(rng.random()) * rng.normal(1, 0.03, 3)
     sleeved = down_arm[..., None] > rng.uniform(0.08, 1)
-    colour = np.where(sleeved, rng.uniform(10, 180) + rng.uniform(0, 70, 3), skin) * _shade(depth, unit, rng)[..., None]
+    sleeve = rng.uniform(10, 180) + rng.uniform(0, 70, 3)
+    colour = np.where(sleeved, *(colours[::-1] if colours else (sleeve, skin))) * _shade(depth, unit, rng)[..., None]
     alpha = cv2.GaussianBlur(np.isfinite(depth).astype(np.float32) * 255, (3, 3), 0.6)
     return Still(np.dstack([colour, alpha]).clip(0, 255).astype(np.uint8), (Mark(pose, joints[:21, :2]),))

@@ -1,0 +1,5 @@
+import sys
+
+from handcue.app.cli import main
+
+sys.exit(main())

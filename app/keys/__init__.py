@@ -1,0 +1,1 @@
+"""Sends a key to one window, whether or not it has the focus."""

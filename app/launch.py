@@ -1,0 +1,51 @@
+"""Opens the window, and closes it on Ctrl+C or SIGTERM."""
+
+import signal
+from pathlib import Path
+
+from handcue.app import qt_support
+from handcue.app.camera import Camera, ask_permission
+from handcue.app.sources import DEMO, FileSource, Source
+from handcue.inference import HandcueError, Recognizer
+from handcue.inference.captures import clean_label
+
+
+def _source(given: str | None, demo: bool) -> Source | None:
+    if demo and given:
+        raise HandcueError("--demo and --source cannot go together")
+    if given is None:
+        return DEMO if demo else None
+    if given.isdecimal() and not Path(given).is_file():
+        return Camera(int(given))
+    source = FileSource(Path(given))
+    source.check()
+    return source
+
+
+def launch(given_source: str | None, demo: bool, model: Path | None, capture_label: str | None) -> None:
+    """With a label, in capture mode."""
+    source, recognizer = _source(given_source, demo), Recognizer(model)
+    capture_label = None if capture_label is None else clean_label(capture_label)
+    qt_support.check_libraries()
+    qt_support.check_display()
+
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from handcue.app.session import Session
+    from handcue.app.ui.window import Window
+
+    application = QApplication.instance() or QApplication(["handcue"])
+    if not isinstance(source, FileSource):
+        ask_permission()
+    window = Window(Session(recognizer, source), capture_label)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: application.exit())
+    heartbeat = QTimer(window, interval=200)  # Python sees a signal only while it runs
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    window.show()
+    try:
+        application.exec()
+    finally:
+        window.close()

@@ -1,0 +1,16 @@
+"""Tells the user of a command what went wrong, without stopping it."""
+
+import sys
+
+
+class Problems:
+    def __init__(self) -> None:
+        self.count = 0
+
+    def tell(self, message: str) -> None:
+        print(f"handcue: {message}", file=sys.stderr, flush=True)
+
+    def add(self, message: str) -> None:
+        """Also makes the command's exit status 1."""
+        self.count += 1
+        self.tell(message)

@@ -1,0 +1,158 @@
+"""One run of the app, without its widgets: joins the pipeline, the settings, the reactions and the captures."""
+
+from collections import deque
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from handcue.app import home
+from handcue.app.camera import Camera
+from handcue.app.chores import Chores
+from handcue.app.collection import Collection
+from handcue.app.meeting import MeetingKeys
+from handcue.app.near_misses import NearMisses
+from handcue.app.pipeline import Pipeline
+from handcue.app.reactions import Reactions
+from handcue.app.settings import Settings, SettingsFile
+from handcue.app.sources import Source
+from handcue.app.speech import Speech
+from handcue.inference import HandcueError, Reaction, Recognizer, Result, captures
+from handcue.inference.capture_store import CaptureStore
+from handcue.inference.captures import Files, Moment, Role
+from handcue.inference.gestures import EMOJI, NONE, title
+
+MAX_OFFERS = 100
+
+
+class Session(QObject):
+    """GUI thread."""
+
+    told = Signal(str)  # something that the user should read
+    noted = Signal(str)  # for the status bar
+    changed = Signal()  # the settings, the gestures, the source or the mode
+    offered = Signal()
+    _warned = Signal(str)
+
+    def __init__(self, recognizer: Recognizer, source: Source | None) -> None:
+        super().__init__()
+        self._warned.connect(self.told, Qt.ConnectionType.QueuedConnection)  # the window is not there yet
+        self._file = SettingsFile(home.settings_path(), self._warned.emit)
+        self.recognizer, self.source = recognizer, source or Camera(device=self.settings.camera)
+        self.pipeline, self.reactions = Pipeline(recognizer), Reactions()
+        self.collection = Collection(CaptureStore(home.captures_folder()), recognizer)
+        self.paused = self.capturing = self.teaching = self._has_learned = False
+        self.moment: Moment | None = None
+        self.last_fired: tuple[Reaction, Moment] | None = None
+        self.near_misses: NearMisses | None = None
+        self.offers: deque[Files] = deque(maxlen=MAX_OFFERS)  # in memory alone
+        self._keys, self._key_chores = MeetingKeys(), Chores()
+        self._speech: Speech | None = None
+        self._key_chores.failed.connect(self.told)
+        self.collection.told.connect(self.told)
+        self.collection.lessons_changed.connect(self._on_learned)
+        self.pipeline.looked.connect(self._on_looked)
+        self.pipeline.fault_changed.connect(self._on_fault)
+        self.reactions.show_changed.connect(lambda show: self.control(show=show))
+        self.reactions.sent.connect(self._on_sent)
+        self.reactions.raised_changed.connect(self._on_raised)
+        self.collection.learn()
+        self._apply()
+        self.pipeline.play(self.source)
+
+    @property
+    def settings(self) -> Settings:
+        return self._file.current
+
+    @property
+    def gestures(self) -> dict[str, str]:
+        """Each one's emoji."""
+        known = EMOJI | self.recognizer.lessons.emoji
+        return {gesture: self.settings.emoji.get(gesture) or emoji for gesture, emoji in known.items()}
+
+    def change(self, **settings: Any) -> None:
+        self._file.change(**settings)
+        self._apply()
+
+    def control(self, **controls: Any) -> None:
+        self.pipeline.controls = replace(self.pipeline.controls, **controls)
+
+    def play(self, source: Source) -> None:
+        self.source = source
+        self.control(background=None)
+        self.pipeline.play(source)
+        self.changed.emit()
+
+    def set_paused(self, paused: bool) -> None:
+        self.paused = paused
+        self._apply()
+
+    def set_capturing(self, capturing: bool) -> None:
+        """While capturing or teaching, no reaction reaches the meeting."""
+        self.capturing = capturing
+        self.control(background=None)
+        self._apply()
+
+    def that_was_wrong(self) -> None:
+        if self.last_fired is None:
+            self.noted.emit("No reaction to correct.")
+            return
+        (reaction, moment), self.last_fired = self.last_fired, None
+        self.reactions.undo(reaction)
+        done = f"That pose no longer fires {title(reaction.gesture)}. Ctrl+Z undoes this."
+        draft = partial(captures.encode, moment, self.recognizer.model_version, misfired=reaction.gesture)
+        self.collection.add(Role.CORRECTION, NONE, lambda: [draft()], lambda _: self.noted.emit(done))
+
+    def say(self, text: str) -> None:
+        if self._speech:
+            self._speech.say(text)
+
+    def close(self) -> None:
+        self.pipeline.close()
+        self._key_chores.close()
+        self.collection.close()
+
+    def _apply(self) -> None:
+        try:
+            self._speech = (self._speech or Speech(self)) if self.settings.speak else None
+        except HandcueError as error:
+            self._warned.emit(str(error))
+            self._file.change(speak=False)
+        self.recognizer.options = self.settings.options
+        self.reactions.change(replace(self.reactions.show, reduce_motion=self.settings.reduce_motion))
+        # A corrected pose must not fire while its lesson is still loading.
+        self.control(recognizing=self._has_learned and not self.paused, broadcasting=self.settings.virtual_camera)
+        self.changed.emit()
+
+    def _on_learned(self) -> None:
+        self._has_learned = True
+        self._apply()
+
+    def _on_fault(self, message: str) -> None:
+        self.moment = None
+
+    def _on_looked(self, result: Result, moment: Moment, seconds: float) -> None:
+        self.moment = moment
+        if self.paused or self.teaching:
+            return
+        for reaction in result.reactions:
+            self.last_fired = reaction, moment.about(reaction.box)
+            self.noted.emit(f"{reaction.emoji} {title(reaction.gesture)}. If that was wrong, press W.")
+        if not self.capturing:
+            self.reactions.take(result, moment.frames[-1].shape[1::-1], seconds)
+        threshold = self.recognizer.options.threshold
+        if self.near_misses and (near := self.near_misses.update(result, moment, threshold, seconds)):
+            self.collection.chores.run(partial(captures.encode, near, self.recognizer.model_version), self._offer)
+
+    def _offer(self, files: Files) -> None:
+        self.offers.append(files)
+        self.offered.emit()
+
+    def _on_sent(self, reaction: Reaction) -> None:
+        self.say(title(reaction.gesture))
+        self._key_chores.run(partial(self._keys.react, self.settings.meeting, reaction.gesture))
+
+    def _on_raised(self, raised: bool) -> None:
+        self._key_chores.run(partial(self._keys.set_raised, self.settings.meeting, raised))
+        self.noted.emit("Your hand is raised. Raise it again, or press L, to lower it." if raised else "Hand lowered.")

@@ -1,0 +1,1 @@
+"""Removing a false alarm by generation, after Cheng et al. (2023)."""
