@@ -20,7 +20,7 @@ from handcue.inference.capture_store import CaptureStore
 def _window(args: argparse.Namespace, problems: Problems) -> None:
     from handcue.app.launch import launch
 
-    launch(args.source, args.demo, args.model, args.label if args.command == "capture" else None)
+    launch(args.source, args.demo, args.model, args.mask_model, args.label if args.command == "capture" else None)
 
 
 def _detect(args: argparse.Namespace, problems: Problems) -> None:
@@ -59,18 +59,21 @@ def _transfer(args: argparse.Namespace, problems: Problems) -> None:
 def _parser() -> argparse.ArgumentParser:
     def shared(unset: object) -> tuple[argparse.ArgumentParser, ...]:
         """Options that may stand before or after the subcommand."""
-        model, source, demo = (argparse.ArgumentParser(add_help=False, argument_default=unset) for _ in range(3))
+        model, source, window = (argparse.ArgumentParser(add_help=False, argument_default=unset) for _ in range(3))
         model.add_argument("--model", type=Path, metavar="FILE", help="a 3D-CNN, or a folder made by `handcue train`")
         source.add_argument("--source", metavar="N|FILE", help="a camera's number, or a video or picture")
-        demo.add_argument("--demo", action="store_true", help="run on drawn hands, with no camera")
-        return model, source, demo
+        window.add_argument("--demo", action="store_true", help="run on drawn hands, with no camera")
+        window.add_argument(
+            "--mask-model", type=Path, metavar="FILE", help="for silhouettes, from `handcue study hack`"
+        )
+        return model, source, window
 
     description = "Hand gestures at a webcam become emoji reactions. With no subcommand, opens the window."
     parser = argparse.ArgumentParser("handcue", description=description, parents=shared(None))
     parser.add_argument("--version", action="version", version=f"handcue {version('handcue')}")
     parser.set_defaults(run=_window)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    model, source, demo = shared(argparse.SUPPRESS)
+    model, source, window = shared(argparse.SUPPRESS)
 
     detect = commands.add_parser("detect", parents=[model, source], help="print the reactions in files or a camera")
     detect.add_argument("paths", nargs="*", metavar="PATH", help="a picture, a video, a folder or a camera's number")
@@ -78,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     detect.add_argument("--all-gestures", action="store_true", help="include those that are switched off")
     detect.set_defaults(run=_detect)
 
-    capture = commands.add_parser("capture", parents=[model, source, demo], help="open the window in capture mode")
+    capture = commands.add_parser("capture", parents=[model, source, window], help="open the window in capture mode")
     capture.add_argument("--label", default="none", metavar="NAME", help="of the captures (default: none)")
 
     for name, text in (("export", "write all captures to a zip"), ("import", "add the captures in a zip")):

@@ -35,7 +35,9 @@ class Collection(QObject):
     def learn(self) -> None:
         self.chores.run(partial(self._teacher.learn, self.store, self.told.emit), lambda _: self.lessons_changed.emit())
 
-    def add(self, role: Role, label: str, drafts: Callable[[], list[Files]], then: Callable[[list[Files]], object]) -> None:
+    def add(
+        self, role: Role, label: str, drafts: Callable[[], list[Files]], then: Callable[[list[Files]], object]
+    ) -> None:
         def work(undo: list[Step]) -> list[Files]:
             for files in (made := drafts()):
                 self.store.add(entry := Entry.new(role, label), files)
@@ -85,10 +87,12 @@ class Collection(QObject):
     def _report(self, verb: str, outcome: capture_archive.Outcome) -> None:
         self.told.emit("\n".join([outcome.summary(verb), *outcome.skipped[:10]]))
 
-    def _change(self, work: Callable[[list[Step]], object], teaches: bool = True, then: Callable[..., object] | None = None) -> None:
+    def _change(
+        self, work: Callable[[list[Step]], object], teaches: bool = True, then: Callable[..., object] | None = None
+    ) -> None:
         def undoable() -> object:
-            self._undos.append(undo := [])
-            return work(undo)
+            self._undos.append([])
+            return work(self._undos[-1])
 
         def finished(value: object) -> None:
             self.changed.emit()

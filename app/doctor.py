@@ -13,6 +13,7 @@ from handcue.app import home, qt_support, virtual_camera
 from handcue.app.camera import SIZE_WH, Camera, list_cameras
 from handcue.app.sources import DEMO
 from handcue.inference import HandcueError, Recognizer, media
+from handcue.inference.mask_reader import MaskReader
 from handcue.inference.ring import GAP_SECONDS
 
 SLOW_SHARE = 0.25  # of one core
@@ -37,6 +38,7 @@ def _font() -> str:
 
 
 def _models(model: Path | None) -> str:
+    MaskReader()
     return f"version {Recognizer(model).model_version} loads"
 
 

@@ -8,6 +8,7 @@ from handcue.app.camera import Camera, ask_permission
 from handcue.app.sources import DEMO, FileSource, Source
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.captures import clean_label
+from handcue.inference.mask_reader import MaskReader
 
 
 def _source(given: str | None, demo: bool) -> Source | None:
@@ -22,9 +23,11 @@ def _source(given: str | None, demo: bool) -> Source | None:
     return source
 
 
-def launch(given_source: str | None, demo: bool, model: Path | None, capture_label: str | None) -> None:
+def launch(
+    given_source: str | None, demo: bool, model: Path | None, mask_model: Path | None, capture_label: str | None
+) -> None:
     """With a label, in capture mode."""
-    source, recognizer = _source(given_source, demo), Recognizer(model)
+    source, recognizer, mask_reader = _source(given_source, demo), Recognizer(model), MaskReader(mask_model)
     capture_label = None if capture_label is None else clean_label(capture_label)
     qt_support.check_libraries()
     qt_support.check_display()
@@ -38,7 +41,7 @@ def launch(given_source: str | None, demo: bool, model: Path | None, capture_lab
     application = QApplication.instance() or QApplication(["handcue"])
     if not isinstance(source, FileSource):
         ask_permission()
-    window = Window(Session(recognizer, source), capture_label)
+    window = Window(Session(recognizer, source, mask_reader), capture_label)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: application.exit())
     heartbeat = QTimer(window, interval=200)  # Python sees a signal only while it runs

@@ -14,7 +14,9 @@ PRESETS = {
     preset.app: preset
     for preset in (
         Meeting("Jitsi", "*| Jitsi Meet*; Jitsi Meet", f"jitsi; {BROWSERS}", "R", {"thumb_up": "Alt+T"}),
-        Meeting("Zoom", "Zoom Meeting*; Zoom Webinar*; Meeting", "zoom", "Alt+Y", {"thumb_up": "Alt+Cmd+5"} if _MAC else {}),
+        Meeting(
+            "Zoom", "Zoom Meeting*; Zoom Webinar*; Meeting", "zoom", "Alt+Y", {"thumb_up": "Alt+Cmd+5"} if _MAC else {}
+        ),
         Meeting("Teams", "*| Microsoft Teams*", f"teams; {BROWSERS}", "Cmd+Shift+K" if _MAC else "Ctrl+Shift+K"),
         Meeting("Meet", "Meet - *; Meet – *; Meet: *", BROWSERS, "Ctrl+Cmd+H" if _MAC else "Ctrl+Alt+H"),
     )

@@ -39,7 +39,9 @@ class Reactions(QObject):
     def _send(self, reaction: Reaction, frame_wh: tuple[int, int]) -> None:
         (x, y), self._lowered_by = reaction.box.centre, None
         xy = x / frame_wh[0], y / frame_wh[1]
-        self.change(self.show.with_burst(Burst(reaction.gesture, sprite(reaction.emoji), xy, time.monotonic(), reaction.hands)))
+        self.change(
+            self.show.with_burst(Burst(reaction.gesture, sprite(reaction.emoji), xy, time.monotonic(), reaction.hands))
+        )
         self.sent.emit(reaction)
         if reaction.gesture in RAISES:
             self._raise(reaction)

@@ -22,6 +22,7 @@ from handcue.inference import HandcueError, Reaction, Recognizer, Result, captur
 from handcue.inference.capture_store import CaptureStore
 from handcue.inference.captures import Files, Moment, Role
 from handcue.inference.gestures import EMOJI, NONE, title
+from handcue.inference.mask_reader import MaskReader
 
 MAX_OFFERS = 100
 
@@ -35,8 +36,9 @@ class Session(QObject):
     offered = Signal()
     _warned = Signal(str)
 
-    def __init__(self, recognizer: Recognizer, source: Source | None) -> None:
+    def __init__(self, recognizer: Recognizer, source: Source | None, mask_reader: MaskReader) -> None:
         super().__init__()
+        self.mask_reader = mask_reader
         self._warned.connect(self.told, Qt.ConnectionType.QueuedConnection)  # the window is not there yet
         self._file = SettingsFile(home.settings_path(), self._warned.emit)
         self.recognizer, self.source = recognizer, source or Camera(device=self.settings.camera)
@@ -57,6 +59,9 @@ class Session(QObject):
         self.reactions.show_changed.connect(lambda show: self.control(show=show))
         self.reactions.sent.connect(self._on_sent)
         self.reactions.raised_changed.connect(self._on_raised)
+
+    def start(self) -> None:
+        """Once the window listens."""
         self.collection.learn()
         self._apply()
         self.pipeline.play(self.source)

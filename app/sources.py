@@ -31,7 +31,9 @@ class Source(Protocol):
 
 def within_limit(frame_bgr: Image) -> Image:
     height, width = frame_bgr.shape[:2]
-    return shrink(frame_bgr, fitted((width, height), (MAX_SIDE, MAX_SIDE))) if max(height, width) > MAX_SIDE else frame_bgr
+    return (
+        shrink(frame_bgr, fitted((width, height), (MAX_SIDE, MAX_SIDE))) if max(height, width) > MAX_SIDE else frame_bgr
+    )
 
 
 @dataclass(frozen=True)

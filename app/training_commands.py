@@ -4,14 +4,22 @@ import argparse
 import importlib.util
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from handcue.app import home
 from handcue.app.extras import install_hint
 from handcue.app.problems import Problems
 from handcue.inference import HandcueError
+from handcue.inference.capture_store import CaptureStore
+from handcue.inference.gestures import GESTURES
 
-NETWORKS = ("finder", "tracker", "cnn3d")
-_PACKAGES = ("torch", "timm", "accelerate", "onnx", "onnxscript", "sklearn", "matplotlib", "tqdm")
+if TYPE_CHECKING:
+    from handcue.training.harden.joints import FindJoints
+    from handcue.training.run import Setup
+
+NETWORKS = ("finder", "tracker", "cnn3d", "masks", "generator")
+QUICK = 0.002
+_PACKAGES = ("torch", "timm", "accelerate", "onnx", "onnxscript", "sklearn", "matplotlib", "tqdm", "tabulate", "uv")
 
 Run = Callable[[argparse.Namespace, Problems], None]
 
@@ -25,11 +33,45 @@ def _with_extra(run: Run) -> Run:
     return checked
 
 
-def _train(args: argparse.Namespace, problems: Problems) -> None:
-    from handcue.training.train import Request, train
+def _setup(args: argparse.Namespace) -> "Setup":
+    from handcue.training.run import Setup
 
-    only = args.only or list(NETWORKS)
-    train(Request(args.data, args.out, only, args.seed, args.length, args.pretrained, args.workers), problems.add)
+    return Setup(args.out, args.seed, args.length, args.pretrained, args.workers)
+
+
+def _find_joints(args: argparse.Namespace) -> "FindJoints":
+    from handcue.training.harden.joints import with_mediapipe
+
+    return with_mediapipe(home.cache_folder(), args.out / "joints")
+
+
+def _train(args: argparse.Namespace, problems: Problems) -> None:
+    from handcue.training.train import train
+
+    train(args.data, args.only or NETWORKS, _setup(args), problems.add)
+
+
+def _harden(args: argparse.Namespace, problems: Problems) -> None:
+    from handcue.training.harden.goals import BUILT_IN
+    from handcue.training.harden.harden import Request, harden
+
+    name = str(args.examples[0]).lower()
+    pose = name if len(args.examples) == 1 and name in BUILT_IN and not args.examples[0].exists() else None
+    own = [folder for folder in [home.captures_folder()] if CaptureStore(folder).entries()]
+    request = Request(args.examples, pose, tuple(args.data or own), args.model, frozenset(args.drop))
+    print(harden(request, _setup(args), _find_joints(args), problems.add))
+
+
+def _study_false_alarms(args: argparse.Namespace, problems: Problems) -> None:
+    from handcue.training.studies.false_alarms import Request, study
+
+    print(study(Request(args.data, args.test, args.jester, args.seeds), _setup(args), _find_joints(args), problems.add))
+
+
+def _study_hack(args: argparse.Namespace, problems: Problems) -> None:
+    from handcue.training.studies.hack import study
+
+    print(study(args.data or home.captures_folder(), _setup(args), problems.add))
 
 
 def _evaluate(args: argparse.Namespace, problems: Problems) -> None:
@@ -55,16 +97,46 @@ def _run_options(out: str) -> argparse.ArgumentParser:
     options.add_argument("--out", type=Path, default=Path("runs", out), help="results and checkpoints (%(default)s)")
     options.add_argument("--seed", type=_count, default=0)
     options.add_argument("--length", type=_positive, default=1.0, help="share of the usual training, such as 0.01")
+    options.add_argument("--quick", dest="length", action="store_const", const=QUICK, help=f"--length {QUICK}")
+    options.add_argument("--from-scratch", dest="pretrained", action="store_false", help="download no ImageNet weights")
+    options.add_argument("--workers", type=_count, default=0, help="processes that make samples")
     return options
+
+
+def _add_studies(commands: Any) -> None:
+    studies = commands.add_parser("study", help="reproduce a paper").add_subparsers(required=True, metavar="PAPER")
+    cheng = studies.add_parser("false-alarms", parents=[_run_options("false-alarms")], help="Cheng et al., 2023")
+    cheng.add_argument(
+        "data", nargs="+", type=Path, metavar="DATA", help="hand crops by label, or frames with COCO boxes"
+    )
+    cheng.add_argument("--test", nargs="+", type=Path, required=True, help="pictures by label, NTU, Senz3D or Jester")
+    cheng.add_argument("--jester", type=Path, help="train the paper's models on Jester too")
+    cheng.add_argument("--seeds", type=int, choices=range(1, 11), default=3, metavar="N", help="of our architecture")
+    cheng.set_defaults(run=_with_extra(_study_false_alarms))
+
+    hack = studies.add_parser("hack", parents=[_run_options("hack")], help="HaCk: a GAN and silhouette classifiers")
+    hack.add_argument("data", nargs="?", type=Path, metavar="DATA", help="masks by label (default: your captures)")
+    hack.set_defaults(run=_with_extra(_study_hack))
 
 
 def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
     train = commands.add_parser("train", parents=[_run_options("train")], help="make the models from your data")
     train.add_argument("data", nargs="*", type=Path, metavar="DATA", help="folders or zips; with none, drawn hands")
     train.add_argument("--only", action="append", choices=NETWORKS, help="just this network; may be repeated")
-    train.add_argument("--from-scratch", dest="pretrained", action="store_false", help="download no ImageNet weights")
-    train.add_argument("--workers", type=_count, default=0, help="processes that make samples")
     train.set_defaults(run=_with_extra(_train))
+
+    harden = commands.add_parser("harden", parents=[model, _run_options("harden")], help="remove a false alarm")
+    harden.add_argument(
+        "examples",
+        nargs="+",
+        type=Path,
+        metavar="EXAMPLE",
+        help="pictures or captures of the pose, or: peace, ok, four, rock",
+    )
+    harden.add_argument("--data", nargs="+", type=Path, help="labelled pictures for seeds (default: your captures)")
+    harden.add_argument("--drop", action="append", default=[], choices=GESTURES, metavar="GESTURE", help="give it up")
+    harden.set_defaults(run=_with_extra(_harden))
+    _add_studies(commands)
 
     evaluate = commands.add_parser("evaluate", parents=[model], help="score a model on labelled pictures and clips")
     evaluate.add_argument("folder", type=Path, metavar="FOLDER", help="a folder or zip by label, or captures")

@@ -50,7 +50,9 @@ def main() -> None:
         iou, wrongly_moved, noticed, milliseconds = results.mean((0, 1))
         by_tone = " ".join(f"{value:.2f}" for value in results[..., 0].mean(1))
         print(f"{'with' if shadow else 'without'} a cast shadow: IoU {iou:.3f}; dark to pale {by_tone}")
-        print(f"  'camera moved': {noticed:.0%} of 12 px knocks, {wrongly_moved:.0%} of the rest; {milliseconds:.1f} ms")
+        print(
+            f"  'camera moved': {noticed:.0%} of 12 px knocks, {wrongly_moved:.0%} of the rest; {milliseconds:.1f} ms"
+        )
 
 
 if __name__ == "__main__":

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from handcue.inference.geometry import Box, Image, letterbox, motion
+from handcue.inference.geometry import Box, Image, letterbox, motion, to_height
 from handcue.inference.ring import FRAMES
 from handcue.inference.runtime import Model
+
+WHOLE_FRAMES = "whole-frame 3D-CNN"
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,23 @@ class Reading:
     embedding: np.ndarray
 
 
+class WholeFrameCnn3d:
+    """The six-layer network of Cheng et al. It reads whole frames, and has no sense of "held"."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self.version = model, model.version
+
+    def read(self, frame_bgr: Image, box: Box, past: list[Reading] | None = None) -> Reading:
+        small = to_height(frame_bgr, self._model.size)
+        frames = [reading.features for reading in past] if past else [small] * (FRAMES - 1)
+        scores = self._model.run(image=np.stack([*frames, small])[None])[0][0]
+        return Reading(box, dict(zip(self._model.labels, scores.tolist(), strict=True)), 1, small, scores)
+
+
 class Cnn3d:
-    def __init__(self, path: Path) -> None:
-        self._model = Model(path, "3D-CNN")
-        self._no_past = np.zeros(self._model.input_shape("past"), np.float32)
-        self.version = self._model.version
+    def __init__(self, model: Model) -> None:
+        self._model, self.version = model, model.version
+        self._no_past = np.zeros(model.input_shape("past"), np.float32)
 
     def read(self, frame_bgr: Image, box: Box, past: list[Reading] | None = None) -> Reading:
         """Without the three earlier readings, the frame counts as held still."""
@@ -39,3 +53,8 @@ class Cnn3d:
         scores, held, features, embedding = self._model.run(image=crop[None], past=past, motion=motion(boxes)[None])
         poses = dict(zip(self._model.labels, scores[0].tolist(), strict=True))
         return Reading(boxes[-1], poses, held.item(), features, embedding[0])
+
+
+def load_cnn3d(path: Path) -> Cnn3d | WholeFrameCnn3d:
+    model = Model(path, "3D-CNN", WHOLE_FRAMES)
+    return WholeFrameCnn3d(model) if model.kind == WHOLE_FRAMES else Cnn3d(model)

@@ -72,6 +72,10 @@ def shrink(image: Image, size_wh: tuple[int, int]) -> Image:
     return cv2.resize(image, size_wh, interpolation=cv2.INTER_LINEAR)
 
 
+def to_height(frame_bgr: Image, height: int) -> Image:
+    return shrink(frame_bgr, (max(round(frame_bgr.shape[1] * height / frame_bgr.shape[0]), 32), height))
+
+
 def cut(frame_bgr: Image, window: Box, size: int, keep: Box | None = None) -> Image:
     """A square window of the frame at `size` pixels. Grey outside the frame, and outside `keep`."""
     seen = window.intersection(Box(0, 0, frame_bgr.shape[1], frame_bgr.shape[0]))

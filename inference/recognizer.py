@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from handcue.inference.cnn3d import Cnn3d, Reading
+from handcue.inference.cnn3d import Reading, load_cnn3d
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import EMOJI, GESTURES, NONE, TWO_HANDED, WAVE
 from handcue.inference.lessons import Lessons, describe
@@ -16,11 +16,13 @@ from handcue.inference.results import Hand, Options, Reaction, Result
 from handcue.inference.ring import Pace
 from handcue.inference.runtime import model_path
 from handcue.inference.tracker import Sighting
-from handcue.inference.tracks import Locator, Tracks
+from handcue.inference.tracks import Locator, Track, Tracks
 from handcue.inference.trigger import Cue, Evidence, Trigger
 
 MAX_GAP_SECONDS = 0.6  # frames further apart than this say nothing of what was held between them
 SECOND_PALM = 0.5
+HOPELESS = 0.06  # below this from the tracker, no answer of the 3D-CNN can keep a gesture alive
+SETTLED = 0.9  # a resting hand that was read as held so surely is not read again
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Recognizer:
         """`model` is a 3D-CNN's file, or a folder made by `handcue train`. What it lacks is the shipped one."""
         given = None if model is None else Path(model)
         folder = given if given and given.is_dir() and any(given.glob("*.onnx")) else None
-        self._cnn3d = Cnn3d(given if given and not folder else model_path(folder, "cnn3d"))
+        self._cnn3d = load_cnn3d(given if given and not folder else model_path(folder, "cnn3d"))
         self._locator = Locator(folder)
         self.model_version = self._cnn3d.version
         self.options = options or Options()
@@ -97,17 +99,18 @@ class Recognizer:
         self._seconds = seconds
         if not self._pace.is_due(seconds):
             return self._result
-        seen = []
-        for track in self._tracks.update(frame_bgr, seconds):
-            reading = self._cnn3d.read(frame_bgr, track.sighting.box, track.ring.before(seconds) if track.ring else None)
-            track.ring.push(reading, seconds)
-            seen.append(self._weigh(track.sighting, reading, track.wave.update(track.sighting, seconds)))
+        seen = [
+            self._weigh(
+                track.sighting, self._read(frame_bgr, track, seconds), track.wave.update(track.sighting, seconds)
+            )
+            for track in self._tracks.update(frame_bgr, seconds)
+        ]
         supporters = _supporters(seen)
         evidence = {cue: hand.evidence(cue.gesture) for cue, hand in supporters.items()}
         fired = self._trigger.update(evidence, self.options.threshold, seconds)
         hands = tuple(self._hand(hand, seconds) for hand in seen)
         if len(hands) == 1 and hands[0].progress > 0.5 >= max((h.progress for h in self._result.hands), default=0):
-            self._tracks.lookout.insist()  # a second hand would change what this one means
+            self._tracks.lookout.insist()  # a second hand that is arriving would change what this one means
         self._result = Result(hands)
         return Result(hands, self._reactions(fired, supporters, seconds))
 
@@ -127,13 +130,27 @@ class Recognizer:
         sighting = tracker.follow(picture_bgr, box) or replace(tracker.sight(picture_bgr, box), box=box)
         return describe(sighting, self._cnn3d.read(picture_bgr, sighting.box))
 
-    def _weigh(self, sighting: Sighting, reading: Reading, wave: float = 0) -> _Seen:
+    def _read(self, frame_bgr: Image, track: Track, seconds: float) -> Reading | None:
+        """The 3D-CNN runs only when its answer could change something."""
+        ring, sighting = track.ring, track.sighting
+        if sighting.likeliest < HOPELESS and not self.lessons.emoji:
+            ring.clear()
+            return None
+        if ring and track.seconds < seconds and ring.newest.held > SETTLED:
+            reading = ring.newest
+        else:
+            reading = self._cnn3d.read(frame_bgr, sighting.box, ring.before(seconds) if ring else None)
+        ring.push(reading, seconds)
+        return reading
+
+    def _weigh(self, sighting: Sighting, reading: Reading | None, wave: float = 0) -> _Seen:
         """Both networks must agree on a pose: its score is their geometric mean."""
-        poses = {name: math.sqrt(sighting.poses[name] * reading.poses.get(name, 0)) for name in GESTURES}
+        second_opinion = (reading or sighting).poses
+        poses = {name: math.sqrt(sighting.poses[name] * second_opinion.get(name, 0)) for name in GESTURES}
         poses[WAVE] = wave
-        if self.lessons:
+        if self.lessons and reading:
             poses = self.lessons.apply(poses, describe(sighting, reading), self.options.disabled)
-        return _Seen(sighting.box, poses, reading.held)
+        return _Seen(sighting.box, poses, reading.held if reading else 0)
 
     def _emoji(self, gesture: str) -> str:
         if gesture == NONE or gesture in self.options.disabled:

@@ -30,6 +30,13 @@ class Ring(Generic[T]):
     def __bool__(self) -> bool:
         return bool(self._entries)
 
+    @property
+    def newest(self) -> T:
+        return self._entries[-1][1]
+
+    def clear(self) -> None:
+        self._entries.clear()
+
     def push(self, value: T, seconds: float) -> None:
         self._entries.append((seconds, value))
 

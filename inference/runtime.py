@@ -26,22 +26,29 @@ def model_path(folder: Path | None, name: str) -> Path:
     return own if own and own.exists() else assets.FOLDER / f"{name}.onnx"
 
 
+def open_session(data: bytes) -> onnxruntime.InferenceSession:
+    """On one thread that does not spin."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"], enable_fallback=False)
+
+
 class Model:
     """An ONNX file. Its metadata says what it is, how large its input is, and what its scores are called."""
 
-    def __init__(self, path: Path, kind: str) -> None:
+    def __init__(self, path: Path, *kinds: str) -> None:
         data = read_file(path)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"], enable_fallback=False)
+            self._session = open_session(data)
         except Exception as error:  # onnxruntime's errors share no base class
             raise HandcueError(f"{path}: not an ONNX model that can be loaded (damaged, or another format)") from error
         metadata = self._session.get_modelmeta().custom_metadata_map
-        if (found := metadata.get("handcue_kind")) != kind:
-            raise HandcueError(f"{path}: {f'a {found}' if found else 'not a Handcue'} model, where a {kind} is needed")
+        self.kind = metadata.get("handcue_kind")
+        if self.kind not in kinds:
+            found = f"a {self.kind}" if self.kind else "not a Handcue"
+            raise HandcueError(f"{path}: {found} model, where a {kinds[0]} model is needed")
         if metadata.get("format_version") != str(FORMAT_VERSION):
             raise HandcueError(f"{path}: made by a newer Handcue (model format {metadata.get('format_version')})")
         self.labels = tuple(metadata["labels"].split())

@@ -1,5 +1,6 @@
 """The black-and-white silhouette of what was not there when the background was taken."""
 
+import math
 from dataclasses import dataclass
 from threading import Lock
 
@@ -78,9 +79,11 @@ class Background:
 
     @staticmethod
     def _edges_of(small: Image) -> np.ndarray:
-        return cv2.resize(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (128, 96), interpolation=cv2.INTER_LINEAR).astype(np.float32)
+        return cv2.resize(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (128, 96), interpolation=cv2.INTER_LINEAR).astype(
+            np.float32
+        )
 
     def _has_shifted(self, small: Image) -> bool:
         window = cv2.createHanningWindow((128, 96), cv2.CV_32F)
         shift, agreement = cv2.phaseCorrelate(self._edges * window, self._edges_of(small) * window)
-        return float(np.hypot(*shift)) > MOVED_PX or agreement < 0.12
+        return math.hypot(*shift) > MOVED_PX or agreement < 0.12

@@ -1,12 +1,13 @@
 """Turns a rough box, the finder's or the last frame's, into an exact one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from handcue.inference.geometry import TRACKER_CONTEXT, Box, Image, cut
-from handcue.inference.gestures import NO_HAND
+from handcue.inference.gestures import GESTURES, NO_HAND
 from handcue.inference.runtime import Model
 
 MIN_HAND_PX = 12
@@ -19,6 +20,11 @@ class Sighting:
     box: Box
     joints: np.ndarray  # 21 x 2, in pixels
     poses: dict[str, float]
+
+    @cached_property
+    def likeliest(self) -> float:
+        """The probability of the likeliest gesture."""
+        return max(self.poses[gesture] for gesture in GESTURES)
 
 
 class Tracker:

@@ -37,7 +37,8 @@ def _room() -> Image:
     room = cv2.resize(wall, (WIDTH, HEIGHT))
     for corners, colour in (
         ((70, 60, 250, 230), (250, 250, 250)), ((80, 70, 240, 220), (235, 205, 160)), ((156, 70, 164, 220), (250,) * 3),
-        ((700, 150, 910, 160), (90, 110, 135)), ((725, 95, 745, 150), (110, 130, 60)), ((750, 85, 775, 150), (150, 90, 70)),
+        ((700, 150, 910, 160), (90, 110, 135)), ((725, 95, 745, 150), (110, 130, 60)),
+        ((750, 85, 775, 150), (150, 90, 70)),
     ):  # fmt: skip
         cv2.rectangle(room, corners[:2], corners[2:], colour, -1)
     for centre, axes, colour in (
@@ -52,7 +53,7 @@ def _room() -> Image:
 def _lay_on(frame: Image, hand_bgra: Image, x: float, y: float, degrees: float) -> Image:
     middle = len(hand_bgra) / 2
     affine = cv2.getRotationMatrix2D((middle, middle + HAND_PX), degrees, 1)
-    affine[:, 2] += (x - middle, y - middle)
+    affine[:, 2] = affine[:, 2] + np.array([x, y]) - middle
     placed = cv2.warpAffine(hand_bgra, affine, (WIDTH, HEIGHT))
     alpha = placed[..., 3].astype(np.float32) / 255
     return cv2.blendLinear(cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR), frame, alpha, 1 - alpha)
@@ -73,7 +74,9 @@ def demo_frames() -> Iterator[Image]:
 def draw_all(folder: Path) -> None:
     for gesture in EMOJI:
         hand = _hand(gesture, 2 * SPRITE_PX, YELLOW, arm=0.55)
-        write_atomically(folder / "emoji" / f"{gesture}.png", cv2.imencode(".png", cv2.resize(hand, (SPRITE_PX,) * 2))[1].tobytes())
+        write_atomically(
+            folder / "emoji" / f"{gesture}.png", cv2.imencode(".png", cv2.resize(hand, (SPRITE_PX,) * 2))[1].tobytes()
+        )
     with replacing(folder / "demo.webm") as aside:
         video = cv2.VideoWriter(str(aside), cv2.VideoWriter.fourcc(*"VP90"), RATE, (WIDTH, HEIGHT))
         for frame in demo_frames():

@@ -1,5 +1,7 @@
 """The trunk that all three networks start from: the first half of MobileNetV4."""
 
+from typing import Any
+
 import timm
 import torch
 from torch import Tensor, nn
@@ -9,7 +11,7 @@ PRETRAINED = "mobilenetv4_conv_small.e2400_r224_in1k"
 FINE_CHANNELS, COARSE_CHANNELS = 96, 128  # at strides 16 and 32
 
 
-def _frozen_stem(model: nn.Module) -> nn.Sequential:
+def _frozen_stem(model: Any) -> nn.Sequential:
     """The first three layers, taking BGR from 0 to 255. They cost a third of a training step and gain little."""
     pairs = [(model.conv_stem, model.bn1), *((block.conv, block.bn1) for block in model.blocks[0])]
     convs = [fuse_conv_bn_eval(conv.eval(), norm.eval()) for conv, norm in pairs]
@@ -38,7 +40,7 @@ class Backbone(nn.Module):
 
     def __init__(self, coarse_blocks: int, pretrained: bool) -> None:
         super().__init__()
-        model = timm.create_model(PRETRAINED, pretrained=pretrained)
+        model: Any = timm.create_model(PRETRAINED, pretrained=pretrained)
         self.stem = _frozen_stem(model).requires_grad_(not pretrained)
         self.fine = nn.Sequential(*model.blocks[1:3])
         self.coarse = nn.Sequential(*model.blocks[3][:coarse_blocks])

@@ -20,12 +20,15 @@ class Cnn3d(nn.Module):
         self.backbone, self.pose = reader.backbone.requires_grad_(False), reader.pose
         self.backbone.coarse.requires_grad_(True)
         # The reader's last layer, spread over the four frames: on a still hand it starts out giving the same answer.
-        flat = fuse_conv_bn_eval(reader.widen[0].eval(), reader.widen[1].eval())
+        conv, norm = reader.widen.eval()[:2]
+        assert isinstance(conv, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d)
+        flat = fuse_conv_bn_eval(conv, norm)
         self.widen = nn.Conv3d(COARSE_CHANNELS, EMBEDDING, (FRAMES, 1, 1))
-        self.widen.load_state_dict({"weight": flat.weight[:, :, None].repeat(1, 1, FRAMES, 1, 1) / FRAMES, "bias": flat.bias})
+        spread = flat.weight[:, :, None].repeat(1, 1, FRAMES, 1, 1) / FRAMES
+        self.widen.load_state_dict({"weight": spread, "bias": flat.bias})
         self.change = nn.Sequential(_block(COARSE_CHANNELS, 32, (2, 1, 1)), _block(32, 32, (FRAMES - 1, 3, 3)))
-        for half in self.change[0][0].weight.data.split(1, dim=2)[1:]:  # start as differences between frames
-            half.copy_(-self.change[0][0].weight.data[:, :, :1])
+        pairs = self.change.get_parameter("0.0.weight").data
+        pairs[:, :, 1] = -pairs[:, :, 0]  # start as differences between frames
         self.travel = nn.Sequential(nn.Linear(3 * FRAMES, 32), nn.ReLU())
         self.held = nn.Sequential(nn.Linear(64, 32), nn.ReLU(), nn.Linear(32, 1))
 

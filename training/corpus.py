@@ -1,9 +1,9 @@
 """The pools that samples are drawn from: crops, hands in frames, drawn hands, and backgrounds."""
 
+import copy
 import zlib
 from collections import Counter
-from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -11,7 +11,9 @@ import numpy as np
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import NO_HAND, NONE
 from handcue.training.drawn_hand import SHAPES, draw_hand, skin_colour
+from handcue.training.labels import POSES, poses_to_outputs, possible
 from handcue.training.stills import Item, Mark, Still
+from handcue.training.surveyor import Surveyor
 
 CROP_MAX_SIDE = 96  # a labelled picture this small is a crop that ends at the hand's box
 VALIDATION_ONE_IN = 20
@@ -19,7 +21,6 @@ DRAWN_HANDS = 9000
 _DRAWN_POSES = (*SHAPES, "idle", "idle", "idle", "l_shape", "l_shape", "rock", "thumb_up", "crossed", "point")
 
 Subject = tuple[Still, Mark]
-Locate = Callable[[Image], list[Box]]
 
 
 @cache
@@ -55,6 +56,13 @@ class _Pool:
         counts = Counter(mark.pose for _, mark in subjects)
         self._ends = np.cumsum([max(counts[mark.pose], 100) ** -0.4 for _, mark in subjects])
 
+    @cached_property
+    def log_shares(self) -> np.ndarray:
+        """For each of POSES, how often its gesture (or none) is drawn."""
+        weights, to_outputs = np.diff(self._ends, prepend=0), poses_to_outputs()
+        poses = np.array([possible(mark.pose) / possible(mark.pose).sum() for _, mark in self.subjects])
+        return np.log(to_outputs @ (weights @ poses @ to_outputs / weights.sum()) + 0.005).astype(np.float32)
+
     def draw(self, rng: np.random.Generator) -> Subject:
         return self.subjects[np.searchsorted(self._ends, rng.random() * self._ends[-1])]
 
@@ -63,40 +71,61 @@ def is_validation(item: Item) -> bool:
     return zlib.crc32(item.group.encode()) % VALIDATION_ONE_IN == 0
 
 
-class Corpus:
-    """One side of the split. Labelled pictures without a box are used only if `locate` is there to box them."""
+def _sorted_out(items: list[Item], surveyor: Surveyor | None) -> tuple[dict[str, _Pool], list[Still], list[Still]]:
+    """The pools of hands, the frames with marked hands, and the frames with none."""
+    crops: list[Subject] = []
+    located: list[Subject] = []
+    frames: list[Still] = []
+    empty: list[Still] = []
+    for item in items:
+        image = item.still.image
+        if item.pose is None or item.pose == NO_HAND:
+            (frames if item.still.marks else empty).append(item.still)
+        elif max(image.shape[:2]) <= CROP_MAX_SIDE:
+            crops.append((item.still, Mark.from_box(item.pose, Box(0, 0, *image.shape[1::-1]), box_trust=0.15)))
+        elif surveyor:
+            boxes = surveyor.hands(image)
+            if len(boxes) == 1 or item.pose == NONE:  # of two hands, either might be the labelled one
+                marks = tuple(Mark.from_box(item.pose, box, box_trust=0) for box in boxes)
+                located += [(Still(image, marks), mark) for mark in marks]
+    framed = [(still, mark) for still in frames for mark in still.marks]
+    false = [(still, mark) for still in frames + empty for mark in surveyor.false_hands(still)] if surveyor else []
+    pools = {"crop": crops, "frame": framed, "located": located, "false": false}
+    return {name: _Pool(subjects) for name, subjects in pools.items()}, frames, empty
 
-    def __init__(self, items: list[Item], validation: bool, locate: Locate | None = None) -> None:
-        own = [item for item in items if is_validation(item) == validation]
-        if not validation and len(own) < len(items) / 2:  # too few groups to hold any back
-            own = items
-        crops: list[Subject] = []
-        located: list[Subject] = []
-        self._frames: list[Still] = []
-        self._empty: list[Still] = []
-        for item in own:
-            image = item.still.image
-            if item.pose is None or item.pose == NO_HAND:
-                (self._frames if item.still.marks else self._empty).append(item.still)
-            elif max(image.shape[:2]) <= CROP_MAX_SIDE:
-                crops.append((item.still, Mark.from_box(item.pose, Box(0, 0, *image.shape[1::-1]), box_trust=0.15)))
-            elif locate:
-                boxes = locate(image)
-                if len(boxes) == 1 or item.pose == NONE:  # of two hands, either might be the labelled one
-                    marks = tuple(Mark.from_box(item.pose, box, box_trust=0) for box in boxes)
-                    located += [(Still(image, marks), mark) for mark in marks]
-        framed = [(still, mark) for still in self._frames for mark in still.marks]
-        self._pools = {"crop": _Pool(crops), "frame": _Pool(framed), "located": _Pool(located)}
-        self._first_drawn = DRAWN_HANDS * validation
+
+class Corpus:
+    """One side of the split. Without a surveyor, it has no loose pictures and no false hands."""
+
+    def __init__(
+        self, items: list[Item], validation: bool, surveyor: Surveyor | None = None, drawn: bool = True
+    ) -> None:
+        self._pools, self._frames, self._empty = _sorted_out(items, surveyor)
+        self._first_drawn, self._has_drawn = DRAWN_HANDS * validation, drawn
+
+    def showing(self, items: list[Item]) -> "Corpus":
+        """With these hands alone, before the same backgrounds."""
+        other = copy.copy(self)
+        other._pools, other._has_drawn = _sorted_out(items, None)[0], False
+        return other
 
     def subject(self, rng: np.random.Generator, shares: dict[str, float]) -> Subject:
-        """A hand from one of the pools in `shares` ("crop", "frame", "located", "drawn") that is not empty."""
-        names = [name for name in shares if name == "drawn" or self._pools[name].subjects]
+        """A hand from one of the pools in `shares` ("crop", "frame", "located", "false", "drawn") that has any."""
+        names = [name for name in shares if self.has(name)]
         ends = np.cumsum([shares[name] for name in names])
-        name = names[np.searchsorted(ends, rng.random() * ends[-1])]
+        name = names[np.searchsorted(ends, rng.random() * ends[-1])] if names else "drawn"
         if name == "drawn":
             return _drawn_hand(self._first_drawn + int(rng.integers(DRAWN_HANDS)))
         return self._pools[name].draw(rng)
+
+    def has(self, pool: str) -> bool:
+        return self._has_drawn if pool == "drawn" else bool(self._pools[pool].subjects)
+
+    def bias(self, pool: str) -> np.ndarray:
+        """For each of POSES, the log of how much more common it is in a pool than among the crops."""
+        if pool in ("frame", "located") and self.has(pool) and self.has("crop"):
+            return self._pools[pool].log_shares - self._pools["crop"].log_shares
+        return np.zeros(len(POSES), np.float32)
 
     def background(self, rng: np.random.Generator) -> Still:
         """A picture in which every hand, if there is one, is marked."""
@@ -104,3 +133,9 @@ class Corpus:
         if not stills or rng.random() < 0.02:
             return _drawn_room(self._first_drawn + int(rng.integers(300)))
         return stills[rng.integers(len(stills))]
+
+
+def split_corpus(items: list[Item], surveyor: Surveyor | None = None, drawn: bool = True) -> tuple[Corpus, Corpus]:
+    training, held_back = ([item for item in items if is_validation(item) == side] for side in (False, True))
+    too_few = len(training) < len(items) / 2  # groups, to hold any back
+    return Corpus(items if too_few else training, False, surveyor, drawn), Corpus(held_back, True, surveyor, drawn)

@@ -86,7 +86,9 @@ def entries(source: Path, warn: Warn) -> Iterator[Entry]:
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             inner = member_path(member)
             if not member.is_dir() and not media.is_litter(inner):
-                yield Entry(name / inner.relative_to(inner.anchor), partial(read_member, archive, member, MAX_FILE_BYTES))
+                yield Entry(
+                    name / inner.relative_to(inner.anchor), partial(read_member, archive, member, MAX_FILE_BYTES)
+                )
 
 
 def _coco_mark(annotation: dict[str, Any], pose: str) -> Mark:
@@ -133,7 +135,7 @@ def _read_capture(entry: Entry) -> Boxed:
     }
 
 
-def _read_boxes(found: list[Entry], warn: Warn) -> tuple[Boxed, list[Entry]]:
+def read_boxes(found: list[Entry], warn: Warn) -> tuple[Boxed, list[Entry]]:
     """What COCO files and captures' records say, and the pictures and clips to learn from."""
     boxed: Boxed = {}
     refused = set()
@@ -165,12 +167,12 @@ def _frames(entry: Entry) -> Iterator[Image]:
         yield from (frame for frame, _ in media.read_video(path, CLIP_GAP_SECONDS))
 
 
-def read_items(sources: list[Path], warn: Warn) -> list[Item]:
+def read_items(sources: list[Path], warn: Warn, by_label: bool = True) -> list[Item]:
     """Every picture, decoded. A file that cannot be read is reported and left out."""
-    boxed, found = _read_boxes([entry for source in sources for entry in entries(source, warn)], warn)
+    boxed, found = read_boxes([entry for source in sources for entry in entries(source, warn)], warn)
     if missing := sorted(boxed.keys() - {entry.path for entry in found}):
         warn(f"{missing[0]}: named in the annotations but not there ({len(missing)} in all)")
-    for label in sorted({entry.label for entry in found if entry.path not in boxed}):
+    for label in sorted({entry.label for entry in found if by_label and entry.path not in boxed}):
         if canonical(label) is None:
             tqdm.write(f"The label {label!r} is none of the gestures, so it is learned as {NONE!r}.")
 
@@ -178,12 +180,13 @@ def read_items(sources: list[Path], warn: Warn) -> list[Item]:
     seen: Counter[PurePosixPath] = Counter()
     for entry in tqdm(found, "reading", unit="file", disable=None):
         marks, person = boxed.get(entry.path, ([], None))
-        pose = None if entry.path in boxed else canonical(entry.label) or NONE
+        pose = None if entry.path in boxed or not by_label else canonical(entry.label) or NONE
         block = seen[entry.path.parent] // NEIGHBOURS if media.is_picture(entry.path) else entry.path.name
         seen[entry.path.parent] += 1
         group = str(person or f"{entry.label}/{block}")
         try:
-            items += [Item(_still(frame, marks), pose, group) for frame in _frames(entry)]
+            name = str(entry.path.parent if entry.capture else entry.path)
+            items += [Item(_still(frame, marks), pose, group, name) for frame in _frames(entry)]
         except HandcueError as error:
             warn(str(error))
     if sources and not items:

@@ -121,12 +121,16 @@ def _shade(depth: np.ndarray, unit: float, rng: np.random.Generator) -> np.ndarr
     creases = ((cv2.GaussianBlur(filled, (0, 0), 0.1 * unit) - filled) / unit * 2.5).clip(0, 0.45)
     mottle = cv2.resize(rng.normal(1, 0.04, (24, 24)), depth.shape, interpolation=cv2.INTER_CUBIC)
     ambient = rng.uniform(0.4, 0.8)
-    return (ambient + (1 - ambient) * (facing / np.hypot(1, np.hypot(light_x, light_y))).clip(0)) * (1 - creases) * mottle
+    return (
+        (ambient + (1 - ambient) * (facing / np.hypot(1, np.hypot(light_x, light_y))).clip(0)) * (1 - creases) * mottle
+    )
 
 
 def skin_colour(tone: float) -> np.ndarray:
     """BGR, from dark (0) to pale (1)."""
-    return np.array([np.interp(tone, (0, 0.5, 1), levels) for levels in ((42, 110, 190), (54, 140, 205), (82, 195, 245))])
+    return np.array(
+        [np.interp(tone, (0, 0.5, 1), levels) for levels in ((42, 110, 190), (54, 140, 205), (82, 195, 245))]
+    )
 
 
 def draw_hand(

@@ -36,13 +36,15 @@ class _Calibration(quantization.CalibrationDataReader):
 
 
 def _write_float(graph: Graph, example: dict[str, np.ndarray], path: Path) -> None:
-    free = {"image": {1: 32 * torch.export.Dim("rows", max=64), 2: 32 * torch.export.Dim("columns", max=64)}}
+    free = {
+        axis: step * torch.export.Dim(f"axis{axis}", min=32 // step, max=2048 // step) for axis, step in graph.free_axes
+    }
     program = torch.onnx.export(
         graph,
         tuple(map(torch.from_numpy, example.values())),
         input_names=list(example),
         output_names=list(graph.outputs),
-        dynamic_shapes=free if graph.any_size else None,
+        dynamic_shapes={"image": free} if free else None,
         opset_version=18,
         dynamo=True,
         verbose=False,

@@ -4,10 +4,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from handcue.inference.cnn3d import WHOLE_FRAMES
 from handcue.training import samples
 from handcue.training.cnn3d import Cnn3d
 from handcue.training.labels import OUTPUTS, poses_to_outputs
-from handcue.training.networks import Finder, Tracker
+from handcue.training.networks import Classifier, Finder, Tracker
 from handcue.training.samples import Sample
 
 FINDER_SIZE = 248  # the square root of the area at which a frame is searched: 192 x 320 for 16:9
@@ -18,7 +19,7 @@ class Graph(nn.Module):
     size: int
     labels: tuple[str, ...] = OUTPUTS
     outputs: tuple[str, ...]
-    any_size = False
+    free_axes: tuple[tuple[int, int], ...] = ()  # of the image: each axis that may have any size, and its step
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,7 +34,8 @@ class Graph(nn.Module):
 
 
 class FinderGraph(Graph):
-    kind, size, labels, outputs, any_size = "finder", FINDER_SIZE, ("hand",), ("heat", "boxes"), True
+    kind, size, labels, outputs = "finder", FINDER_SIZE, ("hand",), ("heat", "boxes")
+    free_axes = ((1, 32), (2, 32))
 
     def __init__(self, network: Finder) -> None:
         super().__init__()
@@ -81,3 +83,26 @@ class Cnn3dGraph(Graph):
 
     def is_right(self, outputs: list[np.ndarray], sample: Sample) -> bool:
         return super().is_right(outputs, sample) and bool((outputs[1].item() > 0.5) == sample["held"])
+
+
+class ClassifierGraph(Graph):
+    outputs = ("scores",)
+
+    def __init__(self, network: Classifier, kind: str, size: int, labels: tuple[str, ...]) -> None:
+        super().__init__()
+        self.network, self.kind, self.size, self.labels = network, kind, size, labels
+
+    def forward(self, image: Tensor) -> tuple[Tensor]:
+        return (self.network.logits(image).softmax(1),)
+
+    def is_right(self, outputs: list[np.ndarray], sample: Sample) -> bool:
+        return bool(sample["possible"][outputs[0].argmax()])
+
+
+class WholeFrameGraph(ClassifierGraph):
+    """Four frames of a fixed height and any width."""
+
+    free_axes = ((3, 1),)
+
+    def __init__(self, network: Classifier, height: int, labels: tuple[str, ...]) -> None:
+        super().__init__(network, WHOLE_FRAMES, height, labels)

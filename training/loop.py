@@ -3,7 +3,8 @@
 import copy
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +18,16 @@ from tqdm import tqdm
 
 from handcue.inference.errors import HandcueError
 from handcue.inference.files import replacing
-from handcue.training.corpus import Corpus
 from handcue.training.samples import Sample
 
+Corpus = Any  # whatever the plan's sampler draws from
 Sampler = Callable[[Corpus, np.random.Generator, bool], Sample]
 Ticket = tuple[int, bool]  # a sample's seed, and whether it is a negative
 
 CANDIDATES, KEPT = 0.2, 0.02  # negatives tried and kept in each epoch, as shares of its samples
 REMEMBERED_EPOCHS = 3
+ADAM = partial(torch.optim.AdamW, betas=(0.9, 0.99), fused=True)
+ADAM_FOR_GANS = partial(torch.optim.AdamW, betas=(0.5, 0.99), fused=True)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,16 @@ class Plan:
     epoch_samples: int
     batch: int
     learning_rate: float
+    optimizer: Callable[..., torch.optim.Optimizer] = ADAM
+    weight_decay: float = 0.03
+    mines: bool = True
+    adversarial: bool = False  # its loss does not say which epoch is best, so the last is kept
+    metrics: tuple[str, ...] = ()  # what the network returns in further columns, after the loss
+
+    def shortened(self, length: float) -> "Plan":
+        epochs = max(round(self.epochs * math.sqrt(length)), 2)
+        batches = max(round(self.epochs * self.epoch_samples * length / epochs / self.batch), 1)
+        return replace(self, epochs=epochs, epoch_samples=batches * self.batch)
 
     @property
     def patience(self) -> int:
@@ -46,6 +59,7 @@ class Progress:
     """What a checkpoint holds beside the weights."""
 
     losses: list[tuple[float, float]] = field(default_factory=list)  # training and validation, for each epoch
+    metrics: list[list[float]] = field(default_factory=list)  # the plan's, on validation
     mined: list[int] = field(default_factory=list)
     best_weights: dict[str, torch.Tensor] = field(default_factory=dict)
 
@@ -70,25 +84,28 @@ def tickets(rng: np.random.Generator, count: float, negative: bool = False) -> l
     return [(seed, negative) for seed in rng.integers(2**62, size=math.ceil(count)).tolist()]
 
 
-def plot_losses(progress: Progress, title: str, path: Path) -> None:
+def learning_curves(progress: Progress, plan: Plan) -> Figure:
     figure = Figure(figsize=(6, 4), layout="constrained")
-    axes = figure.subplots()
-    axes.plot(range(1, len(progress.losses) + 1), progress.losses, marker=".", label=["training", "validation"])
-    axes.set(title=title, xlabel="epoch", ylabel="loss", yscale="log")
+    axes, epochs = figure.subplots(), range(1, len(progress.losses) + 1)
+    axes.plot(epochs, progress.losses, marker=".", label=["training loss", "validation loss"])
+    for name, values in zip(plan.metrics, zip(*progress.metrics, strict=True), strict=False):
+        axes.plot(epochs, values, marker=".", linestyle=":", label=name)
+    axes.set(title=plan.name, xlabel="epoch", yscale="log")
     axes.legend()
-    with replacing(path) as aside:
-        figure.savefig(aside)
+    return figure
 
 
 @dataclass
 class Trainer:
     """Trains networks whose `forward` maps a batch to a loss for each sample."""
 
-    accelerator: Accelerator
     folder: Path
     seed: int
     data_digest: str
     workers: int = 0
+
+    def __post_init__(self) -> None:
+        self.accelerator = Accelerator(cpu=not torch.cuda.is_available())
 
     def _batches(self, plan: Plan, corpus: Corpus, chosen: list[Ticket]) -> Any:
         """This process's share of the tickets."""
@@ -100,12 +117,12 @@ class Trainer:
     def _losses(self, network: nn.Module, plan: Plan, corpus: Corpus, chosen: list[Ticket]) -> np.ndarray:
         network.eval()
         losses = [self.accelerator.gather_for_metrics(network(batch)) for batch in self._batches(plan, corpus, chosen)]
-        return torch.cat(losses).cpu().numpy()
+        return torch.cat(losses).reshape(len(chosen), -1).cpu().numpy()
 
     def _mine(self, network: nn.Module, plan: Plan, corpus: Corpus, rng: np.random.Generator) -> list[int]:
         """The seeds of the negatives that the network gets most wrong."""
         tried = tickets(rng, plan.epoch_samples * CANDIDATES, negative=True)
-        worst_first = np.argsort(-self._losses(network, plan, corpus, tried))
+        worst_first = np.argsort(-self._losses(network, plan, corpus, tried)[:, 0])
         return [tried[index][0] for index in worst_first[: math.ceil(plan.epoch_samples * KEPT)]]
 
     def _epoch(
@@ -114,29 +131,33 @@ class Trainer:
         network.train()
         total = 0.0
         quiet = None if self.accelerator.is_main_process else True
-        for step, batch in enumerate(tqdm(batches, f"{plan.name} {epoch + 1}/{plan.epochs}", leave=False, disable=quiet)):
+        for step, batch in enumerate(
+            tqdm(batches, f"{plan.name} {epoch + 1}/{plan.epochs}", leave=False, disable=quiet)
+        ):
             done = (epoch + (step + 1) / len(batches)) / plan.epochs
             for group in optimizer.param_groups:  # warm up, hold, then fall in a line
                 group["lr"] = plan.learning_rate * min(done / 0.02, 1, (1.002 - done) / 0.8)
-            loss = network(batch).mean()
+            loss = network(batch).reshape(-1, 1 + len(plan.metrics))[:, 0].mean()
             self.accelerator.backward(loss)
             optimizer.step()
             optimizer.zero_grad()
             total += loss.item()
         return total / len(batches)
 
-    def fit(self, network: nn.Module, plan: Plan, training: Corpus, validation: Corpus) -> None:
-        """Leaves the network on the CPU with the weights of its best epoch. Goes on from a checkpoint if there is one."""
-        path, progress = self.folder / f"{plan.name}.pt", Progress()
-        identity = [self.seed, self.data_digest, plan.epochs, plan.epoch_samples]
+    def _prepared(self, network: nn.Module, plan: Plan) -> torch.optim.Optimizer:
         for module in network.modules():
             if isinstance(module, nn.Conv2d):
                 module.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         network.to(self.accelerator.device)
         learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
-        decayed = {"params": [parameter for parameter in learned if parameter.ndim > 1], "weight_decay": 0.03}
-        others = {"params": [parameter for parameter in learned if parameter.ndim <= 1], "weight_decay": 0}
-        optimizer = torch.optim.AdamW([decayed, others], betas=(0.9, 0.99), fused=True)
+        decayed = {"params": [weight for weight in learned if weight.ndim > 1], "weight_decay": plan.weight_decay}
+        return plan.optimizer([decayed, {"params": [bias for bias in learned if bias.ndim <= 1], "weight_decay": 0}])
+
+    def fit(self, network: nn.Module, plan: Plan, training: Corpus, validation: Corpus) -> Progress:
+        """Goes on from a checkpoint if there is one. Leaves the network on the CPU, as it was in its best epoch."""
+        path, progress = self.folder / f"{plan.name}.pt", Progress()
+        identity = [self.seed, self.data_digest, plan.epochs, plan.epoch_samples]
+        optimizer = self._prepared(network, plan)
         if path.exists():
             saved = load_checkpoint(path)
             if saved["identity"] != identity:
@@ -148,25 +169,32 @@ class Trainer:
         shared, optimizer = self.accelerator.prepare(network, optimizer)
         checks = tickets(np.random.default_rng(self.seed), plan.epoch_samples / 16)
 
-        while (epoch := len(progress.losses)) < plan.epochs and progress.epochs_since_best < plan.patience:
+        while (epoch := len(progress.losses)) < plan.epochs:
+            if progress.epochs_since_best >= plan.patience and not plan.adversarial:
+                break
             rng = np.random.default_rng([self.seed, epoch, *plan.name.encode()])
-            if epoch >= plan.epochs / 4:
+            if plan.mines and epoch >= plan.epochs / 4:
                 fresh = self._mine(network, plan, training, rng)
                 progress.mined = (progress.mined + fresh)[-REMEMBERED_EPOCHS * len(fresh) :]
             chosen = [(seed, True) for seed in progress.mined] + tickets(rng, plan.epoch_samples - len(progress.mined))
             batches = self._batches(plan, training, [chosen[index] for index in rng.permutation(len(chosen))])
             loss = self._epoch(shared, optimizer, plan, batches, epoch)
-            progress.losses.append((loss, float(self._losses(network, plan, validation, checks).mean())))
-            if progress.epochs_since_best == 0:
+            checked, *metrics = self._losses(network, plan, validation, checks).mean(0).tolist()
+            progress.losses.append((loss, checked))
+            progress.metrics.append(metrics)
+            if progress.epochs_since_best == 0 or plan.adversarial:
                 progress.best_weights = copy.deepcopy(network.state_dict())
             if self.accelerator.is_main_process:
                 state = {"weights": network.state_dict(), "optimizer": optimizer.state_dict()}
                 with replacing(path) as aside:
                     torch.save({**state, "identity": identity, "progress": vars(progress)}, aside)
-                plot_losses(progress, plan.name, path.with_suffix(".png"))
-                print(f"{plan.name} {epoch + 1}/{plan.epochs}: loss {loss:.4f}, validation {progress.losses[-1][1]:.4f}")
+                with replacing(path.with_suffix(".png")) as aside:
+                    learning_curves(progress, plan).savefig(aside)
+                print(f"{plan.name} {epoch + 1}/{plan.epochs}: loss {loss:.4f}, validation {checked:.4f}", flush=True)
         network.load_state_dict(progress.best_weights)
         network.cpu().eval()
+        self.accelerator.free_memory()
+        return progress
 
 
 def load_checkpoint(path: Path) -> dict[str, Any]:

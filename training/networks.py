@@ -1,5 +1,6 @@
 """The finder, the tracker and the reader (the 3D-CNN's per-frame part), each with its loss for every sample."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -16,6 +17,23 @@ def pose_loss(logits: Tensor, possible: Tensor, smoothing: float = 0.02) -> Tens
     """Cross-entropy on the summed probability of the poses that a sample may show."""
     log_p = logits.log_softmax(1)
     return -(1 - smoothing) * log_p.masked_fill(~possible, -1e4).logsumexp(1) - smoothing * log_p.mean(1)
+
+
+class Classifier(nn.Module):
+    """Names one class for a picture."""
+
+    def logits(self, image: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def loss(self, logits: Tensor, batch: Batch) -> Tensor:
+        return pose_loss(logits, batch["possible"])
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.loss(self.logits(batch["image"]), batch)
+
+    @torch.no_grad()
+    def probabilities(self, images: np.ndarray) -> np.ndarray:
+        return torch.cat([self.logits(part).softmax(1) for part in torch.from_numpy(images).split(256)]).numpy()
 
 
 class Finder(nn.Module):
@@ -65,17 +83,17 @@ class Tracker(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         points, logits = self.predict(batch["image"])
         error = (points - batch["points"]).abs().mean(2) * batch["point_weight"]
+        logits = logits + batch.get("bias", 0)
         return pose_loss(logits, batch["possible"]) + 25 * error[:, :2].mean(1) + 20 * error[:, 2:].mean(1)
 
 
-class Reader(nn.Module):
+class Reader(Classifier):
     """Names the pose in one letterboxed crop. The 3D-CNN is grown from it."""
 
-    def __init__(self, pretrained: bool) -> None:
+    def __init__(self, pretrained: bool, classes: int = len(POSES)) -> None:
         super().__init__()
         self.backbone = Backbone(1, pretrained)
-        self.widen, self.pose = conv_block(COARSE_CHANNELS, EMBEDDING), nn.Linear(EMBEDDING, len(POSES))
+        self.widen, self.pose = conv_block(COARSE_CHANNELS, EMBEDDING), nn.Linear(EMBEDDING, classes)
 
-    def forward(self, batch: Batch) -> Tensor:
-        features = self.backbone(batch["image"])[1]
-        return pose_loss(self.pose(self.widen(features).mean((2, 3))), batch["possible"])
+    def logits(self, image: Tensor) -> Tensor:
+        return self.pose(self.widen(self.backbone(image)[1]).mean((2, 3)))

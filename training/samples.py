@@ -6,7 +6,7 @@ from handcue.inference.geometry import GREY, TRACKER_CONTEXT, Box, Image, cut, l
 from handcue.inference.gestures import NO_HAND, NONE
 from handcue.training import scenes
 from handcue.training.corpus import Corpus, Subject
-from handcue.training.labels import possible
+from handcue.training.labels import POSES, possible
 from handcue.training.scenes import Stage, log_uniform
 from handcue.training.stills import JOINTS, Mark, Still
 from handcue.training.webcam_faults import degrade, relight
@@ -67,11 +67,21 @@ def finder_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> S
         boxes[0, mine], boxes[1, mine] = dx[mine] / FINDER_STRIDE, dy[mine] / FINDER_STRIDE
         boxes[2:, mine] = np.log(np.maximum([[box.width], [box.height]], 1) / FINDER_STRIDE)
         heat[mine], box_weight[mine] = bump[mine], (bump * (bump > 0.3) / bump[bump > 0.3].sum())[mine]
-    return {"image": _film(scene.image, rng), "heat": heat, "counted": counted, "boxes": boxes, "box_weight": box_weight}
+    return {
+        "image": _film(scene.image, rng),
+        "heat": heat,
+        "counted": counted,
+        "boxes": boxes,
+        "box_weight": box_weight,
+    }
 
 
-def choose_subject(corpus: Corpus, rng: np.random.Generator, shares: dict[str, float], negative: bool) -> Subject | None:
+def choose_subject(
+    corpus: Corpus, rng: np.random.Generator, shares: dict[str, float], negative: bool
+) -> Subject | None:
     """A hand to film, or None for a piece of background. A negative is never a gesture."""
+    if corpus.has("false") and rng.random() < (0.45 if negative else 0.1):
+        return corpus.subject(rng, {"false": 1})
     if rng.random() < (0.7 if negative else 0.1):
         return scenes.decoy(corpus, rng) if rng.random() < 0.2 else None
     for _ in range(_LOOK_ALIKE_TRIES):
@@ -92,10 +102,10 @@ def _cut_off(image: Image, box: Box, rng: np.random.Generator) -> None:
         image[max(round(box.y1 + gap), 0) :] = GREY
 
 
-def tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
+def _tracker_window(
+    corpus: Corpus, subject: Subject | None, size: int, rng: np.random.Generator, forearm: bool = False
+) -> Sample:
     """The window around a rough box. Targets are the exact box's corners and the joints, from 0 to 1."""
-    size = round(log_uniform(rng, 52, 120))
-    subject = choose_subject(corpus, rng, {"crop": 0.5, "frame": 0.32, "drawn": 0.18}, negative)
     points, weights = np.zeros((2 + JOINTS, 2), np.float32), np.zeros(2 + JOINTS, np.float32)
     if subject is None:
         image, pose = _film(scenes.handless_view(corpus, size, rng), rng), NO_HAND
@@ -103,7 +113,7 @@ def tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> 
         roughness = 1 if rng.random() < 0.55 else 0.35  # the finder's box, or the last frame's
         hand_px = size / TRACKER_CONTEXT * np.exp(rng.normal(0, 0.2 * roughness))
         centre = size / 2 + rng.normal(0, 0.14 * roughness, 2).clip(-0.35, 0.35) * size / TRACKER_CONTEXT
-        image, mark = Stage(corpus, subject, size, rng).film(centre, hand_px)
+        image, mark = Stage(corpus, subject, size, rng).film(centre, hand_px, forearm=rng if forearm else None)
         image, pose = _film(image, rng), mark.pose
         if rng.random() < 0.12:
             _cut_off(image, mark.box, rng)
@@ -112,6 +122,24 @@ def tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> 
             points[2:], weights[2:] = mark.points / size, 1
     crop = cut(image, Box(0, 0, size, size), TRACKER_SIZE)
     return {"image": crop, "possible": possible(pose), "points": points, "point_weight": weights}
+
+
+def tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
+    size = round(log_uniform(rng, 52, 120))
+    subject = choose_subject(corpus, rng, {"crop": 0.5, "frame": 0.32, "drawn": 0.18}, negative)
+    return _tracker_window(corpus, subject, size, rng)
+
+
+def evened_tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
+    """For the second pass, which keeps a hand's surroundings from being a clue to its pose.
+
+    Most gestures come only as crops, so a real arm comes to mean "none". Here crops get an arm, and the loss is
+    told how common each pose is in the sample's pool.
+    """
+    pool = str(rng.choice(["crop", "frame", "located", "drawn"], p=[0.52, 0.28, 0.06, 0.14]))
+    subject = choose_subject(corpus, rng, {pool: 1}, negative)
+    sample = _tracker_window(corpus, subject, round(log_uniform(rng, 44, 120)), rng, forearm=rng.random() < 0.6)
+    return {**sample, "bias": corpus.bias(pool) * np.float32(not sample["possible"][POSES.index(NO_HAND)])}
 
 
 def as_tracked(box: Box, rng: np.random.Generator, error: float = 0.04) -> Box:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from handcue.inference.geometry import GREY, Box, Image
+from handcue.inference.gestures import NO_HAND
 from handcue.training.corpus import CROP_MAX_SIDE, Corpus, Subject
 from handcue.training.stills import Mark, Still
 
@@ -46,11 +47,17 @@ def placement(mark: Mark, linear: np.ndarray, centre_xy: np.ndarray, hand_px: fl
     return np.column_stack([linear * scale, centre_xy - np.array(box.centre) * scale])
 
 
-def warp(image: Image, affine: np.ndarray, size: int, border: int = cv2.BORDER_CONSTANT, fill: float = GREY) -> Image:
-    """Apply an affine map whose coordinates count from pixel corners, as boxes do."""
+def from_pixel_centres(affine: np.ndarray) -> np.ndarray:
+    """Boxes count from pixel corners, and OpenCV from their centres."""
     shifted = affine.copy()
     shifted[:, 2] += affine[:, :2].sum(1) / 2 - 0.5
-    return cv2.warpAffine(image, shifted, (size, size), borderMode=border, borderValue=(fill, fill, fill, 0))
+    return shifted
+
+
+def warp(image: Image, affine: np.ndarray, size: int, border: int = cv2.BORDER_CONSTANT, fill: float = GREY) -> Image:
+    return cv2.warpAffine(
+        image, from_pixel_centres(affine), (size, size), borderMode=border, borderValue=(fill, fill, fill, 0)
+    )
 
 
 def view(still: Still, affine: np.ndarray, size: int) -> Still:
@@ -101,7 +108,24 @@ def paste(background: Image, cut_out: Image, affine: np.ndarray, feather: float)
 def decoy(corpus: Corpus, rng: np.random.Generator) -> Subject:
     """A crop with no hand in it. Pasted like the others, it keeps a seam from being a clue."""
     patch = handless_view(corpus, 64, rng)[:, : rng.integers(28, 65)]
-    return Still(patch, ()), Mark.from_box("no_hand", Box(0, 0, patch.shape[1], 64), box_trust=0)
+    return Still(patch, ()), Mark.from_box(NO_HAND, Box(0, 0, patch.shape[1], 64), box_trust=0)
+
+
+def _with_forearm(background: Image, crop: Image, box: Box, rng: np.random.Generator) -> Image:
+    """A crop ends at the wrist. This lays an arm of its colour behind it, towards the floor or a side."""
+    height, width = crop.shape[:2]
+    skin = np.median(crop[height // 2 : -height // 8, width // 3 : -width // 3].reshape(-1, 3), axis=0)
+    angle, scene = rng.normal(0, 0.7), background.copy()
+    along = np.array([math.sin(angle), math.cos(angle)]) * box.side
+    wrist, thickness = box.centre + 0.25 * along, rng.uniform(0.28, 0.48) * box.side
+    for start, colour in (
+        (0, skin * rng.uniform(0.75, 1.05)),
+        (rng.uniform(0.5, 2), rng.uniform(0, 200) + rng.uniform(0, 55, 3)),
+    ):
+        near, far = ((wrist + reach * along).astype(int).tolist() for reach in (start, 3))
+        for share, shade in ((1, 0.8), (0.8, 0.92), (0.5, 1)):
+            cv2.line(scene, near, far, (colour * shade).tolist(), max(round(thickness * share), 1), cv2.LINE_AA)
+    return scene
 
 
 class Stage:
@@ -114,10 +138,15 @@ class Stage:
         self._feather = log_uniform(rng, 0.04, 0.4)
         self._background = handless_view(corpus, size, rng) if is_cut_out(self._still) else None
 
-    def film(self, centre_xy: np.ndarray, hand_px: float, degrees: float = 0) -> tuple[Image, Mark]:
+    def film(
+        self, centre_xy: np.ndarray, hand_px: float, degrees: float = 0, forearm: np.random.Generator | None = None
+    ) -> tuple[Image, Mark]:
         linear = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2] @ self._linear
         affine = placement(self._mark, linear, centre_xy, hand_px)
-        mark = replace(self._mark.moved(affine), pose=self.pose)
+        mark, image = replace(self._mark.moved(affine), pose=self.pose), self._still.image
         if self._background is None:
-            return warp(self._still.image, affine, self._size), mark
-        return paste(self._background, self._still.image, affine, self._feather), mark
+            return warp(image, affine, self._size), mark
+        if forearm and image.shape[2] == 3 and min(image.shape[:2]) >= 8 and self.pose != NO_HAND:
+            around = paste(self._background, image, affine, forearm.uniform(0.15, 0.9))
+            return paste(_with_forearm(around, image, mark.box, forearm), image, affine, 0.08), mark
+        return paste(self._background, image, affine, self._feather), mark

@@ -44,7 +44,7 @@ def sequence_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) ->
 
     stages = [stage()] * FRAMES
     if kind == "changing":
-        while ((other := stage()).pose) == stages[0].pose:
+        while (other := stage()).pose == stages[0].pose:  # ends, as any corpus yields "no hand" too
             pass
         earlier = rng.integers(1, FRAMES)
         stages[:earlier] = [other] * earlier

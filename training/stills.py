@@ -52,3 +52,4 @@ class Item:
     still: Still
     pose: str | None  # the folder's label; None when boxes came with the picture
     group: str  # near copies share a group, and a group is never split between training and validation
+    name: str = ""  # of its file or capture

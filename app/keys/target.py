@@ -30,5 +30,7 @@ def choose(windows: list[Window], meeting: Meeting) -> Window:
 
 
 def press(meeting: Meeting, shortcut: str) -> None:
-    system = importlib.import_module("." + {"win32": "windows", "darwin": "macos"}.get(sys.platform, "x11"), __package__)
+    system = importlib.import_module(
+        "." + {"win32": "windows", "darwin": "macos"}.get(sys.platform, "x11"), __package__
+    )
     system.send(choose(system.windows(), meeting), Chord.parse(shortcut))

@@ -41,6 +41,14 @@ def windows() -> list[Window]:
         return found
 
 
+def _has_focus(display: Any, window: Any) -> bool:
+    focused = display.get_input_focus().focus
+    with suppress(error.XError):
+        while not isinstance(focused, int) and focused != window:
+            focused = focused.query_tree().parent
+    return focused == window
+
+
 def send(target: Window, chord: Chord) -> None:
     with _display() as display:
         window = display.create_resource_object("window", target.handle)
@@ -50,5 +58,10 @@ def send(target: Window, chord: Chord) -> None:
             raise HandcueError(f"No key was sent: this keyboard layout has no {chord.key.upper()}.")
         fields = {"root": display.screen().root, "window": window, "child": X.NONE, "same_screen": 1}
         fields |= {"time": X.CurrentTime, "root_x": 0, "root_y": 0, "event_x": 0, "event_y": 0}
-        for kind in (event.KeyPress, event.KeyRelease):
-            window.send_event(kind(detail=code, state=sum(_MASKS[name] for name in chord.modifiers), **fields))
+        state = sum(_MASKS[name] for name in chord.modifiers)
+        events = [kind(detail=code, state=state, **fields) for kind in (event.KeyPress, event.KeyRelease)]
+        if not _has_focus(display, window):  # Chromium drops keys unless it believes that it has the focus
+            focus = {"window": window, "detail": X.NotifyNonlinear, "mode": X.NotifyNormal}
+            events = [event.FocusIn(**focus), *events, event.FocusOut(**focus)]
+        for one in events:
+            window.send_event(one)

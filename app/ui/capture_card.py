@@ -2,26 +2,42 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
+from handcue.app.session import Session
 from handcue.app.ui.widgets import as_pixmap, filled, named, text_label
 from handcue.inference import captures, media
 from handcue.inference.captures import Files, Record
-from handcue.inference.geometry import shrink
-from handcue.inference.gestures import title
+from handcue.inference.geometry import Image, fitted, shrink
+from handcue.inference.gestures import NO_HAND, title
+from handcue.inference.mask_reader import GESTURE_OF, near_hand
 
 
 class CaptureCard(QWidget):
-    def __init__(self, side: int = 128) -> None:
+    def __init__(self, session: Session, side: int = 120) -> None:
         super().__init__()
-        self._side = side
-        self._hand, self.verdict = named(QLabel(), "The captured hand"), text_label()
-        filled(QVBoxLayout(self), filled(QHBoxLayout(), self._hand, None), self.verdict).setContentsMargins(0, 0, 0, 0)
+        self._session, self._side = session, side
+        self._hand, self._mask = named(QLabel(), "The captured hand"), named(QLabel(), "Its silhouette")
+        self.verdict = text_label()
+        pictures = filled(QHBoxLayout(), self._hand, self._mask, None)
+        filled(QVBoxLayout(self), pictures, self.verdict).setContentsMargins(0, 0, 0, 0)
 
     def present(self, files: Files) -> str:
         """Returns the words to speak."""
         record = Record.decode(files[captures.RECORD], "capture")
-        hand = media.decode_picture(files[captures.HAND], "capture")
-        self._hand.setPixmap(as_pixmap(shrink(hand, (self._side, self._side))[:, ::-1]))
+        self._paint(self._hand, media.decode_picture(files[captures.HAND], "capture"))
         gesture, probability = record.prediction
-        answer = title(gesture) if record.scores else "No hand"
-        self.verdict.setText(f"3D-CNN: {answer}" + f", {probability:.0%}" * bool(record.scores))
-        return answer
+        lines = [f"3D-CNN: {title(gesture)}, {probability:.0%}" if record.scores else "3D-CNN: no hand"]
+        self._mask.clear()
+        if captures.MASK in files:
+            mask, box = (
+                media.decode_picture(files[captures.MASK], "capture")[..., 0],
+                next(iter(record.boxes[-1]), None),
+            )
+            self._paint(self._mask, near_hand(mask, box))
+            name, probability = self._session.mask_reader.read(mask, box)
+            action = "" if name == NO_HAND else f", {probability:.0%} → {self._session.gestures[GESTURE_OF[name]]}"
+            lines.append(f"Silhouette: {title(name)}{action}")
+        self.verdict.setText("\n".join(lines))
+        return ". ".join(lines).replace("→", "")
+
+    def _paint(self, label: QLabel, image: Image) -> None:
+        label.setPixmap(as_pixmap(shrink(image, fitted(image.shape[1::-1], (self._side, self._side)))[:, ::-1]))

@@ -36,11 +36,13 @@ class CapturePanel(QWidget):
         form = QFormLayout()
         for caption, field in (("Label", self.label), ("Countdown", self.countdown), ("Burst", self.burst)):
             form.addRow(caption, field)
-        self.card = CaptureCard()
+        self.card = CaptureCard(session)
         self._review = button("", lambda: OffersDialog(session, self).open())
         offering = switch("Offer false alarms and near misses", False, self._set_offering)
         keys = filled(QHBoxLayout(), button("B  Background", self.take_background), button("R  Reset", self.reset))
-        column = filled(QVBoxLayout(self), keys, button("Space  Capture", self.trigger), self.card, offering, self._review, None)
+        column = filled(
+            QVBoxLayout(self), keys, button("Space  Capture", self.trigger), self.card, offering, self._review, None
+        )
         column.insertLayout(2, form)
         session.offered.connect(self._count_offers)
         self._count_offers()

@@ -64,12 +64,14 @@ class _Thumbnails(QAbstractListModel):
 
 class Gallery(QDialog):
     def __init__(self, collection: Collection, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Handcue: captures")
+        super().__init__(parent)
+        self.setWindowTitle("Handcue: captures")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(900, 560)
         self._collection = collection
         self._groups: list[tuple[str, Callable[[Entry], bool]]] = []
-        self.groups = named(QListWidget(maximumWidth=200), "Labels")
+        self.groups = named(QListWidget(), "Labels")
+        self.groups.setMaximumWidth(200)
         self._model = _Thumbnails(collection.store, self)
         self.view = named(QListView(uniformItemSizes=True, spacing=4), "Captures")
         self.view.setViewMode(QListView.ViewMode.IconMode)

@@ -16,9 +16,12 @@ class GesturePanel(QWidget):
         super().__init__()
         self._session = session
         self._rows: dict[str, tuple[QWidget, QWidget]] = {}
-        self._grid = QGridLayout(verticalSpacing=3)
+        self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(3)
         self._grid.setColumnStretch(0, 1)
-        slider = QSlider(Qt.Orientation.Horizontal, minimum=-MAX_SENSITIVITY, maximum=MAX_SENSITIVITY, pageStep=1)
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(-MAX_SENSITIVITY, MAX_SENSITIVITY)
+        slider.setPageStep(1)
         by_tab_only(named(slider, "Sensitivity")).setValue(session.settings.sensitivity)
         slider.setTickPosition(QSlider.TickPosition.TicksBelow)
         slider.valueChanged.connect(lambda value: session.change(sensitivity=value))

@@ -29,7 +29,9 @@ class MeetingPanel(QWidget):
         self._form.setContentsMargins(0, 0, 0, 0)
         self.lines: dict[str, QLineEdit] = {}  # by caption, or by gesture
         self._gestures: list[str] = []
-        filled(QVBoxLayout(self), self.camera, self.state, QLabel("Press the shortcuts of"), self.apps, self._fields, None)
+        filled(
+            QVBoxLayout(self), self.camera, self.state, QLabel("Press the shortcuts of"), self.apps, self._fields, None
+        )
         self._fill()
         session.pipeline.broadcast_changed.connect(self._on_broadcast)
         session.collection.lessons_changed.connect(self._fill)

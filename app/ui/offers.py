@@ -14,10 +14,12 @@ class OffersDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, self._card, self._label = session, CaptureCard(side=256), label_box(NONE, [])
+        self._session, self._card, self._label = session, CaptureCard(session, side=256), label_box(NONE, [])
         form = QFormLayout()
         form.addRow("Keep as", self._label)
-        choices = filled(QHBoxLayout(), button("&Keep", self.keep), button("&Drop", self.drop), button("Later", self.reject))
+        choices = filled(
+            QHBoxLayout(), button("&Keep", self.keep), button("&Drop", self.drop), button("Later", self.reject)
+        )
         filled(QVBoxLayout(self), self._card, choices).insertLayout(1, form)
         self._present()
 

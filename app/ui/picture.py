@@ -28,7 +28,9 @@ def _paint_tag(painter: QPainter, centre: QPointF, text: str, emoji: str = "") -
     painter.setBrush(SHADE)
     painter.drawRoundedRect(tag, height / 2, height / 2)
     if emoji:
-        painter.drawImage(QRectF(tag.left() + 0.25 * height, tag.top() + 0.05 * height, *[0.9 * height] * 2), sprite(emoji))
+        painter.drawImage(
+            QRectF(tag.left() + 0.25 * height, tag.top() + 0.05 * height, *[0.9 * height] * 2), sprite(emoji)
+        )
     painter.setPen(Qt.GlobalColor.white)
     painter.drawText(tag.adjusted(0.8 * height * bool(emoji), 0, 0, 0), Qt.AlignmentFlag.AlignCenter, text)
 
@@ -53,9 +55,15 @@ def _paint_hand(painter: QPainter, area: QRectF, hand: Hand, scale: float, with_
 
 def _paint_card(painter: QPainter, area: QRectF, gestures: Mapping[str, str]) -> None:
     step = min(painter.fontMetrics().height() * 2.0, area.height() / (len(gestures) + 1))
-    x = area.right() - max(map(painter.fontMetrics().horizontalAdvance, map(title, gestures)), default=0) / 2 - 1.2 * step
+    x = (
+        area.right()
+        - max(map(painter.fontMetrics().horizontalAdvance, map(title, gestures)), default=0) / 2
+        - 1.2 * step
+    )
     for row, (gesture, emoji) in enumerate(gestures.items()):
-        _paint_tag(painter, QPointF(x, area.center().y() + (row - len(gestures) / 2 + 0.5) * step), title(gesture), emoji)
+        _paint_tag(
+            painter, QPointF(x, area.center().y() + (row - len(gestures) / 2 + 0.5) * step), title(gesture), emoji
+        )
 
 
 class Picture(QWidget):
@@ -113,11 +121,14 @@ class Picture(QWidget):
             font = painter.font()
             font.setPointSizeF(font.pointSizeF() * (1.8 if self.presenting else 1.2))
             painter.setFont(font)
-            for hand in preview.hands if preview else ():
-                _paint_hand(painter, area, hand, area.width() / preview.frame_wh[0], not self.presenting)
+            if preview:
+                for hand in preview.hands:
+                    _paint_hand(painter, area, hand, area.width() / preview.frame_wh[0], not self.presenting)
             if self.presenting:
                 off = self._session.settings.disabled
-                _paint_card(painter, area, {name: emoji for name, emoji in self._session.gestures.items() if name not in off})
+                _paint_card(
+                    painter, area, {name: emoji for name, emoji in self._session.gestures.items() if name not in off}
+                )
             paint_show(painter, area, show, now, mirrored=True)
             if caption := self.caption or ("Paused. Press P to go on." if self._session.paused else ""):
                 _paint_tag(painter, QPointF(area.center().x(), area.top() + 30), caption)

@@ -19,7 +19,9 @@ READY_SECONDS, GAP_SECONDS = 3.0, 0.45
 
 class TeachDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Handcue: teach a gesture", minimumWidth=340)
+        super().__init__(parent)
+        self.setWindowTitle("Handcue: teach a gesture")
+        self.setMinimumWidth(340)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._label = session, ""
         self._moments: list[Moment] = []
@@ -85,7 +87,11 @@ class TeachDialog(QDialog):
 
     def _store(self) -> None:
         session, moments, label = self._session, self._moments, self._label
-        encode = partial(captures.encode, model_version=session.recognizer.model_version, emoji=self.emoji.currentText().strip())
+        encode = partial(
+            captures.encode, model_version=session.recognizer.model_version, emoji=self.emoji.currentText().strip()
+        )
         done = f"“{title(label)}” is taught. Try it."
-        session.collection.add(Role.TAUGHT, label, lambda: list(map(encode, moments)), lambda _: session.noted.emit(done))
+        session.collection.add(
+            Role.TAUGHT, label, lambda: list(map(encode, moments)), lambda _: session.noted.emit(done)
+        )
         self.accept()

@@ -56,7 +56,8 @@ def button(text: str, clicked: Callable[[], object]) -> QPushButton:
 
 
 def switch(text: str, on: bool, toggled: Callable[[bool], object]) -> QCheckBox:
-    made = by_tab_only(named(QCheckBox(text.replace("&", "&&"), checked=on), text))
+    made = by_tab_only(named(QCheckBox(text.replace("&", "&&")), text))
+    made.setChecked(on)
     made.clicked.connect(lambda: toggled(made.isChecked()))
     return made
 
@@ -95,7 +96,8 @@ class Notice(QFrame):
     """A message that stays until it is dismissed."""
 
     def __init__(self, dismiss_text: str, dismissed: Callable[[], object] = lambda: None) -> None:
-        super().__init__(frameShape=QFrame.Shape.StyledPanel, visible=False)
+        super().__init__(frameShape=QFrame.Shape.StyledPanel)
+        self.hide()
         self.label = text_label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.button = button(dismiss_text, dismissed)

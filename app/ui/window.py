@@ -3,7 +3,15 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QCloseEvent, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QAction,
+    QCloseEvent,
+    QIcon,
+    QKeyEvent,
+    QKeySequence,
+)
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -28,7 +36,7 @@ from handcue.app.ui.meter import Meter
 from handcue.app.ui.picture import Picture
 from handcue.app.ui.silhouette_view import SilhouetteView
 from handcue.app.ui.teach import TeachDialog
-from handcue.app.ui.widgets import Notice, filled, named
+from handcue.app.ui.widgets import Notice, by_tab_only, filled, named
 from handcue.inference.gestures import NONE
 
 WELCOME = (
@@ -39,14 +47,18 @@ WELCOME = (
 
 
 def _scrolling(panel: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(panel)
     return area
 
 
 class Window(QMainWindow):
     def __init__(self, session: Session, capture_label: str | None = None) -> None:
-        super().__init__(windowTitle="Handcue", windowIcon=QIcon(str(assets.FOLDER / "emoji" / "hand_raise.png")))
+        super().__init__()
+        self.setWindowTitle("Handcue")
+        self.setWindowIcon(QIcon(str(assets.FOLDER / "emoji" / "hand_raise.png")))
         self.session = session
         self.picture = Picture(session)
         self.silhouette = SilhouetteView(self.picture)
@@ -54,7 +66,11 @@ class Window(QMainWindow):
         self.meeting = MeetingPanel(session)
         self.notice, self.welcome = Notice("Close"), Notice("Got it", lambda: session.change(welcomed=True))
         self.tabs = named(QTabWidget(), "Settings")
-        for name, panel in (("&Gestures", GesturePanel(session)), ("&Meeting", self.meeting), ("&Capture", self.capture)):
+        for name, panel in (
+            ("&Gestures", GesturePanel(session)),
+            ("&Meeting", self.meeting),
+            ("&Capture", self.capture),
+        ):
             self.tabs.addTab(_scrolling(panel), name)
         self.tabs.setFixedWidth(self.fontMetrics().averageCharWidth() * 46)
         self._toolbar = QToolBar("Actions", movable=False)
@@ -70,16 +86,17 @@ class Window(QMainWindow):
         if not session.settings.welcomed:
             self.welcome.tell(WELCOME)
         self._set_capturing(capture_label is not None)
-        self._follow()
+        session.start()
 
     def _lay_out(self) -> None:
-        views = filled(QHBoxLayout(spacing=0), self.picture, self.silhouette)
+        views = filled(QHBoxLayout(), self.picture, self.silhouette)
+        views.setSpacing(0)
         views.setStretch(0, 3)
         views.setStretch(1, 2)
         column = filled(QVBoxLayout(), self.welcome, self.notice, views)
         column.setStretch(2, 1)
-        self.setCentralWidget(QWidget())
-        filled(QHBoxLayout(self.centralWidget()), column, self.tabs).setContentsMargins(0, 0, 0, 0)
+        self.setCentralWidget(centre := QWidget())
+        filled(QHBoxLayout(centre), column, self.tabs).setContentsMargins(0, 0, 0, 0)
         self.addToolBar(self._toolbar)
         self._toolbar.addWidget(CameraPicker(self.session))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -96,6 +113,7 @@ class Window(QMainWindow):
         self.addAction(action)
         if shown:
             self._toolbar.addAction(action)
+            by_tab_only(self._toolbar.widgetForAction(action))
         return action
 
     def _bind_keys(self) -> None:

@@ -1,0 +1,73 @@
+"""Recall and false alarms by threshold, hand size, light and skin, on the held-back part of the training data."""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from handcue.inference import Recognizer
+from handcue.inference.geometry import Box, cut
+from handcue.inference.gestures import GESTURES, NO_HAND, OFF_BY_DEFAULT
+from handcue.inference.results import DEFAULT_THRESHOLD
+from handcue.training import scenes
+from handcue.training.corpus import Corpus, is_validation
+from handcue.training.datasets import read_items
+from handcue.training.labels import UNKNOWN
+from handcue.training.report import Table
+from handcue.training.webcam_faults import degrade, relight
+
+SIZE = 256
+FALSE_COST = 5  # a false alarm counts as this many misses
+ON = np.array([gesture not in OFF_BY_DEFAULT for gesture in GESTURES])
+
+
+def trials(corpus: Corpus, recognizer: Recognizer, count: int) -> tuple[np.ndarray, ...]:
+    """For each scene: the true gesture, the scores, and the hand's size, the light, and the skin's lightness."""
+    rng, rows = np.random.default_rng(0), []
+    while len(rows) < count:
+        subject = corpus.subject(rng, {"crop": 0.6, "frame": 0.4})
+        if subject[1].pose in (UNKNOWN, NO_HAND) or len(subject[0].marks) > 1:
+            continue
+        hand_px = scenes.log_uniform(rng, 30, 120)
+        image, mark = scenes.Stage(corpus, subject, SIZE, rng).film(rng.uniform(0.35, 0.65, 2) * SIZE, hand_px)
+        skin = np.median(
+            cv2.cvtColor(cut(image, Box.around(*mark.box.centre, 1, 1).square(hand_px / 4), 8), cv2.COLOR_BGR2GRAY)
+        )
+        image = degrade(relight(image, rng), rng)
+        hands = recognizer.look(image).hands
+        scores = [max((hand.scores[gesture] for hand in hands), default=0) for gesture in GESTURES]
+        rows.append(([mark.pose == gesture for gesture in GESTURES], scores, hand_px / SIZE, image.mean(), skin))
+    return tuple(map(np.array, zip(*rows, strict=True)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="what the models were trained on")
+    parser.add_argument("--model", type=Path)
+    parser.add_argument("--count", type=int, default=5000)
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    corpus = Corpus(list(filter(is_validation, read_items([args.data], print))), validation=True, drawn=False)
+    true, scores, *traits = trials(corpus, Recognizer(args.model), args.count)
+    positive, rows = true[:, ON].any(1), []
+    for threshold in np.arange(0.4, 0.91, 0.05):
+        hit, false = (((scores >= threshold) & side)[:, ON].any(1) for side in (true, ~true))
+        rows.append(
+            (
+                f"{threshold:.2f}",
+                hit[positive].mean(),
+                f"{false.mean():.2%}",
+                int((positive & ~hit).sum() + FALSE_COST * false.sum()),
+            )
+        )
+    print(Table(("Threshold", "Recall", "False", f"Misses + {FALSE_COST} × false"), rows).formatted())
+    hit, rows = ((scores >= DEFAULT_THRESHOLD) & true).any(1), []
+    for name, trait in zip(("Hand size", "Light", "Skin lightness"), traits, strict=True):
+        edges = np.quantile(trait[positive], [0.25, 0.5, 0.75])
+        rows.append((name, *(hit[positive & (np.digitize(trait, edges) == part)].mean() for part in range(4))))
+    print(Table(("Recall by", "Lowest quarter", "Second", "Third", "Highest"), rows).formatted())
+
+
+if __name__ == "__main__":
+    main()

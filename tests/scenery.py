@@ -1,0 +1,75 @@
+"""Drawn pictures for the tests, and a source that shows what a test tells it to."""
+
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+
+from handcue.inference import Box, Hand, HandcueError, captures
+from handcue.training.drawn_hand import SHAPES, draw_hand
+
+ROOM = cv2.resize(np.random.default_rng(1).integers(110, 200, (9, 16, 3), np.uint8), (640, 360), interpolation=0)
+ROOM[..., 0] += 40
+_YAW = {"thumb_up": 25, "thumb_down": 175, "ok": 20}
+
+
+@cache
+def hand(pose, seed=3):
+    shape = replace(SHAPES[pose][0], yaw=(_YAW.get(pose, 0),) * 2)
+    return draw_hand(pose, np.random.default_rng(seed), 140, shape, ((110, 145, 205), (120, 80, 50))).image
+
+
+def scene(pose=None, x=200, y=210, room=ROOM, seed=3, degrees=0):
+    if pose is None:
+        return room
+    affine = cv2.getRotationMatrix2D((140, 240), degrees, 1) + np.array([[0, 0, x - 140], [0, 0, y - 140]])
+    placed = cv2.warpAffine(hand(pose, seed), affine, room.shape[1::-1])
+    alpha = placed[..., 3].astype(np.float32) / 255
+    return cv2.blendLinear(cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR), room, alpha, 1 - alpha)
+
+
+def both_hands(pose):
+    return scene(pose, 150, room=cv2.flip(scene(pose, 150), 1))
+
+
+def fired(recognizer, frames, rate=10):
+    return [reaction for n, frame in enumerate(frames) for reaction in recognizer.feed(frame, n / rate).reactions]
+
+
+def save(path, image):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(cv2.imencode(path.suffix.lower(), image)[1].tobytes())
+    return path
+
+
+def save_video(path, frames, rate=10):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), rate, frames[0].shape[1::-1])
+    for frame in frames:
+        video.write(frame)
+    video.release()
+    return path
+
+
+def small_capture():
+    frame = cv2.resize(scene("peace"), (64, 36))
+    seen = Hand(Box(14, 14, 26, 28), "peace", "✌️", 0.9, {"peace": 0.9})
+    return captures.encode(captures.Moment((frame,) * 4, ((seen,),) * 4, frame[..., 0]), "abc")
+
+
+class Scripted:
+    name = "Test camera"
+
+    def __init__(self):
+        self.frame, self.fault, self.can_freeze, self.is_open = ROOM, None, False, False
+
+    def frames(self, stop):
+        self.is_open = True
+        try:
+            while not stop.wait(0.04):
+                if self.fault:
+                    raise HandcueError(self.fault)
+                yield self.frame
+        finally:
+            self.is_open = False

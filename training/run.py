@@ -1,0 +1,70 @@
+"""One training run: a folder of checkpoints, a seed and a length. Every training command fits and exports with it."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from handcue.training.export import export
+from handcue.training.graphs import Graph
+from handcue.training.loop import Corpus, Plan, Progress, Trainer, tickets
+from handcue.training.stills import Item
+
+CALIBRATION_SAMPLES, CHECKED_SAMPLES = 200, 2000
+
+Split = tuple[Corpus, Corpus]  # training and validation
+
+
+@dataclass(frozen=True)
+class Setup:
+    out: Path
+    seed: int = 0
+    length: float = 1.0  # a share of the usual number of samples
+    pretrained: bool = True
+    workers: int = 0
+
+
+def digest(items: Iterable[Item]) -> str:
+    """Tells one set of pictures and labels from another, wherever it is kept."""
+    summary = hashlib.sha256()
+    for item in items:
+        summary.update(f"{item.pose}{[mark.pose for mark in item.still.marks]}".encode())
+        summary.update(item.still.image[::16, ::16].tobytes())
+    return summary.hexdigest()
+
+
+class Run:
+    def __init__(self, setup: Setup, data_digest: str) -> None:
+        setup.out.mkdir(parents=True, exist_ok=True)
+        self.setup = setup
+        self._trainer = Trainer(setup.out, setup.seed, data_digest, setup.workers)
+        torch.manual_seed(setup.seed)
+
+    def count(self, usual: int, at_least: int) -> int:
+        """A number of samples that shrinks for a short run."""
+        return max(round(usual * min(self.setup.length * 5, 1)), at_least)
+
+    def fit(self, network: nn.Module, plan: Plan, split: Split) -> Progress:
+        progress = self._trainer.fit(network, plan.shortened(self.setup.length), *split)
+        torch.manual_seed(self.setup.seed)  # the next network starts alike, whether or not this one was resumed
+        return progress
+
+    def ship(self, graph: Graph, plan: Plan, split: Split) -> Path:
+        path = self.setup.out / f"{plan.name}.onnx"
+        if self._trainer.accelerator.is_main_process:
+            rng, counts = (
+                np.random.default_rng(self.setup.seed),
+                (self.count(CALIBRATION_SAMPLES, 10), self.count(CHECKED_SAMPLES, 100)),
+            )
+            calibration, checks = (
+                [plan.sampler(corpus, np.random.default_rng(seed), False) for seed, _ in tickets(rng, count)]
+                for corpus, count in zip(split, counts, strict=True)
+            )
+            in_torch, in_int8 = export(graph, path, calibration, checks)
+            print(f"{path}: {in_int8:.1%} right in int8, {in_torch:.1%} in torch, {path.stat().st_size / 1e6:.2f} MB")
+        self._trainer.accelerator.wait_for_everyone()
+        return path

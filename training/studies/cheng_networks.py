@@ -1,0 +1,138 @@
+"""The models of Cheng et al., and ours, for its four classes; and the samples that each of them takes."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import cv2
+import numpy as np
+import timm
+import torch
+from torch import Tensor, nn
+
+from handcue.inference.geometry import Box, Image, letterbox, to_height
+from handcue.inference.gestures import NONE
+from handcue.inference.ring import FRAMES
+from handcue.training import scenes
+from handcue.training.harden.student import Mixture
+from handcue.training.loop import Plan
+from handcue.training.networks import Classifier, Reader
+from handcue.training.samples import READER_SIZE, Sample, as_tracked
+from handcue.training.studies.published import Clip
+from handcue.training.webcam_faults import degrade, relight
+
+CLASSES = (NONE, "hand_raise", "finger_raise", "thumb_up")
+HEIGHT, WIDTH, TREMOR = 100, 132, 2
+SGD = partial(torch.optim.SGD, momentum=0.9)
+_SHARES = {"crop": 0.75, "frame": 0.25}
+
+
+@dataclass(frozen=True)
+class Material:
+    mixture: Mixture
+    clips: list[Clip]  # Jester's, at HEIGHT, where there are any
+
+
+def class_of(pose: str) -> str:
+    return pose if pose in CLASSES else NONE
+
+
+def _labelled(image: np.ndarray, pose: str) -> Sample:
+    return {"image": image, "possible": np.array([class_of(pose) == name for name in CLASSES])}
+
+
+def frames_sample(material: Material, rng: np.random.Generator, negative: bool) -> Sample:
+    """Four whole frames of a held pose, with the paper's flip, lighting, shift, turn and distance."""
+    corpus = material.mixture.draw(rng)
+    if material.clips and corpus is material.mixture.usual and rng.random() < 0.5:
+        frames, pose = material.clips[rng.integers(len(material.clips))]
+        strip = relight(np.vstack([cv2.resize(frame, (WIDTH, HEIGHT)) for frame in frames]), rng)
+        return _labelled(strip.reshape(FRAMES, HEIGHT, WIDTH, 3)[:, :, :: rng.choice([-1, 1])].copy(), pose)
+    stage = scenes.Stage(corpus, corpus.subject(rng, _SHARES), WIDTH + TREMOR, rng)
+    scene = degrade(
+        relight(stage.film(rng.uniform((25, 28), (WIDTH - 25, HEIGHT - 28)), scenes.log_uniform(rng, 20, 60))[0], rng),
+        rng,
+    )
+    return _labelled(
+        np.stack([scene[y : y + HEIGHT, x : x + WIDTH] for x, y in rng.integers(TREMOR, size=(FRAMES, 2))]), stage.pose
+    )
+
+
+def frame_sample(material: Material, rng: np.random.Generator, negative: bool) -> Sample:
+    sample = frames_sample(material, rng, negative)
+    return {**sample, "image": sample["image"][-1:]}
+
+
+def crop_sample(material: Material, rng: np.random.Generator, negative: bool) -> Sample:
+    corpus, hand_px = material.mixture.draw(rng), scenes.log_uniform(rng, 34, 96)
+    size = round(hand_px * 1.3)
+    image, mark = scenes.Stage(corpus, corpus.subject(rng, _SHARES), size, rng).film(np.full(2, size / 2), hand_px)
+    return _labelled(letterbox(degrade(relight(image, rng), rng), as_tracked(mark.box, rng), READER_SIZE), mark.pose)
+
+
+class Contender(Classifier):
+    title: str
+    plan: Plan  # of the starting model
+    further: float  # each variant's training, as a share of that
+
+    def __init__(self, pretrained: bool) -> None:
+        super().__init__()
+
+    def inputs(self, frames: list[Image], hands: list[Box]) -> list[np.ndarray]:
+        """What it is given of a test clip."""
+        return [np.stack([to_height(frame, HEIGHT) for frame in frames])]
+
+
+class SixLayers(Contender):
+    title, further = "Six-layer 3D-CNN", 0.12
+    plan = Plan("six_layers", frames_sample, 8, 4000, 16, 1e-2, SGD, weight_decay=1e-5, mines=False)
+
+    def __init__(self, pretrained: bool) -> None:
+        super().__init__(pretrained)
+        layers: list[nn.Module] = []
+        for before, after, stride in (
+            (3, 8, (1, 2, 2)),
+            (8, 16, (2, 2, 2)),
+            (16, 32, (1, 2, 2)),
+            (32, 48, (2, 1, 1)),
+            (48, 64, (1, 2, 2)),
+            (64, 64, 1),
+        ):
+            layers += [nn.Conv3d(before, after, 3, stride, 1, bias=False), nn.BatchNorm3d(after), nn.ReLU()]
+        self.layers = nn.Sequential(*layers)
+        self.classes = nn.Sequential(nn.Linear(64, 128), nn.ReLU(), nn.Dropout(0.2), nn.Linear(128, len(CLASSES)))
+
+    def logits(self, image: Tensor) -> Tensor:
+        return self.classes(self.layers(image.permute(0, 4, 1, 2, 3).float()).mean((2, 3, 4)))
+
+
+class MobileNet(Contender):
+    title, further = "MobileNetV2", 0.16
+    plan = Plan("mobilenet", frame_sample, 6, 1600, 16, 1e-2, SGD, weight_decay=1e-5, mines=False)
+
+    def __init__(self, pretrained: bool) -> None:
+        super().__init__(pretrained)
+        self.network = timm.create_model("mobilenetv2_100.ra_in1k", pretrained=pretrained, num_classes=len(CLASSES))
+        nn.init.zeros_(self.network.get_parameter("classifier.weight"))
+        for name in ("conv_stem", "bn1", "blocks.0", "blocks.1", "blocks.2"):  # the dearest to train
+            self.network.get_submodule(name).requires_grad_(not pretrained)
+
+    def logits(self, image: Tensor) -> Tensor:
+        rgb = (image.flatten(0, 1).flip(3).permute(0, 3, 1, 2) / 255 - 0.45) / 0.225
+        return self.network(rgb).unflatten(0, image.shape[:2]).mean(1)
+
+
+class Ours(Contender):
+    """The shipped 3D-CNN's per-frame part, on the shipped tracker's boxes. On a still, the two are one."""
+
+    title, further = "Handcue's architecture", 0.2
+    plan = Plan("ours", crop_sample, 6, 6400, 64, 2e-3, mines=False)
+
+    def __init__(self, pretrained: bool) -> None:
+        super().__init__(pretrained)
+        self.reader = Reader(pretrained, len(CLASSES))
+
+    def logits(self, image: Tensor) -> Tensor:
+        return self.reader.logits(image)
+
+    def inputs(self, frames: list[Image], hands: list[Box]) -> list[np.ndarray]:
+        return [letterbox(frames[-1], box, READER_SIZE) for box in hands]
