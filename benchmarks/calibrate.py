@@ -18,7 +18,6 @@ from handcue.training.report import Table
 from handcue.training.webcam_faults import degrade, relight
 
 SIZE = 256
-FALSE_COST = 5  # a false alarm counts as this many misses
 ON = np.array([gesture not in OFF_BY_DEFAULT for gesture in GESTURES])
 
 
@@ -53,15 +52,8 @@ def main() -> None:
     positive, rows = true[:, ON].any(1), []
     for threshold in np.arange(0.4, 0.91, 0.05):
         hit, false = (((scores >= threshold) & side)[:, ON].any(1) for side in (true, ~true))
-        rows.append(
-            (
-                f"{threshold:.2f}",
-                hit[positive].mean(),
-                f"{false.mean():.2%}",
-                int((positive & ~hit).sum() + FALSE_COST * false.sum()),
-            )
-        )
-    print(Table(("Threshold", "Recall", "False", f"Misses + {FALSE_COST} × false"), rows).formatted())
+        rows.append((f"{threshold:.2f}", hit[positive].mean(), f"{false.mean():.2%}"))
+    print(Table(("Threshold", "Recall", "False"), rows).formatted())
     hit, rows = ((scores >= DEFAULT_THRESHOLD) & true).any(1), []
     for name, trait in zip(("Hand size", "Light", "Skin lightness"), traits, strict=True):
         edges = np.quantile(trait[positive], [0.25, 0.5, 0.75])

@@ -21,7 +21,7 @@ class Reading:
     poses: dict[str, float]
     held: float
     features: np.ndarray  # of the newest frame alone: 1 x channels x 1 x rows x columns
-    embedding: np.ndarray
+    embeddings: tuple[np.ndarray, np.ndarray]  # from an early and from a late layer
 
 
 class WholeFrameCnn3d:
@@ -34,7 +34,7 @@ class WholeFrameCnn3d:
         small = to_height(frame_bgr, self._model.size)
         frames = [reading.features for reading in past] if past else [small] * (FRAMES - 1)
         scores = self._model.run(image=np.stack([*frames, small])[None])[0][0]
-        return Reading(box, dict(zip(self._model.labels, scores.tolist(), strict=True)), 1, small, scores)
+        return Reading(box, dict(zip(self._model.labels, scores.tolist(), strict=True)), 1, small, (scores, scores))
 
 
 class Cnn3d:
@@ -52,7 +52,7 @@ class Cnn3d:
     def _run(self, crop: Image, boxes: list[Box], past: np.ndarray) -> Reading:
         scores, held, features, embedding = self._model.run(image=crop[None], past=past, motion=motion(boxes)[None])
         poses = dict(zip(self._model.labels, scores[0].tolist(), strict=True))
-        return Reading(boxes[-1], poses, held.item(), features, embedding[0])
+        return Reading(boxes[-1], poses, held.item(), features, (features, embedding))
 
 
 def load_cnn3d(path: Path) -> Cnn3d | WholeFrameCnn3d:

@@ -10,8 +10,8 @@ from handcue.inference.cnn3d import Reading
 from handcue.inference.results import DEFAULT_THRESHOLD
 from handcue.inference.tracker import Sighting
 
-CORRECTED_WITHIN = 0.5
-TAUGHT_WITHIN = 0.5
+# Chosen on the training data, where about 1% and 2% of other poses come this near.
+TAUGHT_WITHIN, CORRECTED_WITHIN = 0.6, 0.72
 NEIGHBOURS = 2
 
 
@@ -22,9 +22,18 @@ class Lesson:
     emoji: str = ""  # empty for a correction
 
 
+def _unit(values: np.ndarray) -> np.ndarray:
+    return values.ravel() / max(np.linalg.norm(values), 1e-9)
+
+
 def describe(sighting: Sighting, reading: Reading) -> np.ndarray:
-    """A vector that lies near those of like poses."""
-    return reading.embedding / np.linalg.norm(reading.embedding)
+    """A vector that lies near those of like poses.
+
+    The last layer alone lumps together the poses that it has no class for; the map before it tells them apart.
+    """
+    early, late = reading.embeddings
+    shape = sighting.joints - sighting.joints.mean(0)
+    return np.concatenate([_unit(early), 0.5 * _unit(np.sqrt(late)), 0.5 * _unit(shape)], dtype=np.float32)
 
 
 def _stacked(lessons: Iterable[Lesson]) -> dict[str, np.ndarray]:
@@ -35,7 +44,9 @@ def _stacked(lessons: Iterable[Lesson]) -> dict[str, np.ndarray]:
 
 
 def distance(examples: np.ndarray, vector: np.ndarray) -> float:
-    return float(np.sort(np.linalg.norm(examples - vector, axis=1))[:NEIGHBOURS].mean())
+    """To the nearest few. All vectors have one length, so a dot product gives it."""
+    squares = 2 * (vector @ vector - np.sort(examples @ vector)[-NEIGHBOURS:])
+    return float(np.sqrt(np.maximum(squares, 0)).mean())
 
 
 class Lessons:

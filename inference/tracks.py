@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from handcue.inference.cnn3d import Reading
-from handcue.inference.finder import Finder, Peak
+from handcue.inference.finder import Finder
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import NO_HAND
 from handcue.inference.lookout import Lookout, thumbnail
@@ -18,7 +18,8 @@ from handcue.inference.tracker import Sighting, Tracker
 from handcue.inference.wave import Wave
 
 MAX_HANDS = 2
-SURE_HEAT = 0.3
+# On held-back frames, 97% of gestures are this hot, and all but one in 500 are this large against the frame.
+SURE_HEAT, MIN_SIZE = 0.4, 0.065
 SAME_HAND_OVERLAP = 0.55
 REMEMBERED_SECONDS = 0.35  # a hand found again this soon, near where it was lost, keeps its history
 REST_SECONDS = 0.35  # how long a hand whose picture has not changed goes without a look
@@ -83,23 +84,23 @@ class Tracks:
         for track in earlier:
             if track.is_resting(frame_bgr, seconds):
                 seen.append(track)
-            elif (sighting := self._tracker.follow(frame_bgr, track.sighting.box)) and _is_new(sighting.box, seen):
+            elif sighting := self._sight(frame_bgr, track.sighting.box, seen):
                 seen.append(track.move(sighting, frame_bgr, seconds))
             else:
                 self._lost.append(track)
                 self.lookout.insist(track.sighting.box)
         if region := self.lookout.region(frame_bgr, [track.sighting.box for track in seen], seconds):
-            for peak in self._finder.find(frame_bgr, region):
-                sighting = self._confirmed(frame_bgr, peak) if _is_new(peak.box, seen) else None
-                if sighting and _is_new(sighting.box, seen):
+            for rough, heat in self._finder.find(frame_bgr, region):
+                if heat >= SURE_HEAT and _is_new(rough, seen) and (sighting := self._sight(frame_bgr, rough, seen, 2)):
                     seen.append(self._track_of(sighting, frame_bgr, seconds))
         self._seen = sorted(seen, key=lambda track: -_merit(track.sighting))[:MAX_HANDS]
         return self._seen
 
-    def _confirmed(self, frame_bgr: Image, peak: Peak) -> Sighting | None:
-        """A faint peak counts only if it is making a gesture."""
-        sighting = self._tracker.follow(frame_bgr, peak.box, min_passes=2)
-        return sighting if sighting and (peak.heat >= SURE_HEAT or _merit(sighting) > 0.3) else None
+    def _sight(self, frame_bgr: Image, rough: Box, seen: list[Track], min_passes: int = 1) -> Sighting | None:
+        """A hand that is large enough to be the user's, and not one of those seen."""
+        sighting = self._tracker.follow(frame_bgr, rough, min_passes)
+        smallest = MIN_SIZE * math.sqrt(frame_bgr.shape[0] * frame_bgr.shape[1])
+        return sighting if sighting and sighting.box.side >= smallest and _is_new(sighting.box, seen) else None
 
     def _track_of(self, sighting: Sighting, frame_bgr: Image, seconds: float) -> Track:
         for track in self._lost:
