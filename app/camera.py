@@ -68,7 +68,7 @@ class Camera:
         numbers = [camera.index for camera in list_cameras() if self.device in ("", camera.device)]
         if not numbers:
             raise HandcueError(f"{self.device} is missing. Pick another." if self.device else _NO_CAMERA)
-        return self.index if self.index is not None and self.index in numbers else numbers[0] or 0
+        return self.index if self.index is not None and self.index in numbers else numbers[0]
 
     def frames(self, stop: Event) -> Generator[Image, None, None]:
         number = self._number()

@@ -48,7 +48,7 @@ def particles(burst: Burst, age: float, reduce_motion: bool) -> Iterator[Particl
             height = 1.1 - 1.2 * own_age
             place = _scatter(number) + sway, 1 - height if burst.gesture == "thumb_down" else height
         else:
-            place = x + (_scatter(number) - 0.5) * 0.3 * own_age + sway, y - 0.55 * own_age
+            place = x + (_scatter(number) - 0.5) * 0.4 * own_age * (2 - own_age) + sway, y - 0.55 * own_age
         yield Particle(*place, 0.08 + 0.07 * _scatter(3 * number), _fade(own_age))
     yield Particle(x, y - min(0.35, y - 0.14) * age * (2 - age), size * _pop(age), _fade(age))
 

@@ -1,5 +1,6 @@
 """One run of the app, without its widgets: joins the pipeline, the settings, the reactions and the captures."""
 
+import time
 from collections import deque
 from dataclasses import replace
 from functools import partial
@@ -25,6 +26,7 @@ from handcue.inference.gestures import EMOJI, NONE, title
 from handcue.inference.mask_reader import MaskReader
 
 MAX_OFFERS = 100
+CORRECTABLE_SECONDS = 30  # later, W is more likely a slip
 
 
 class Session(QObject):
@@ -100,8 +102,8 @@ class Session(QObject):
         self._apply()
 
     def that_was_wrong(self) -> None:
-        if self.last_fired is None:
-            self.noted.emit("No reaction to correct.")
+        if self.last_fired is None or time.monotonic() - self.last_fired[0].seconds > CORRECTABLE_SECONDS:
+            self.noted.emit("No recent reaction to correct.")
             return
         (reaction, moment), self.last_fired = self.last_fired, None
         self.reactions.undo(reaction)

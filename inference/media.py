@@ -58,6 +58,7 @@ def read_video(path: Path, min_gap_seconds: float = 0) -> Iterator[tuple[Image, 
     with path.open("rb") as file:  # a stream, so that FFmpeg takes no name for a URL or a pattern
         video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]
         try:
+            video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # its default differs between versions
             rate = video.get(cv2.CAP_PROP_FPS)
             period = 1 / rate if 0 < rate < 1000 else 1 / 30
             seconds, span = -period, -1
@@ -69,7 +70,7 @@ def read_video(path: Path, min_gap_seconds: float = 0) -> Iterator[tuple[Image, 
                     yield frame, seconds
             if seconds < 0:
                 raise HandcueError(f"{path}: not a video that can be decoded (damaged, cut off, or another format)")
-            stated = video.get(cv2.CAP_PROP_FRAME_COUNT) * period
+            stated = video.get(cv2.CAP_PROP_FRAME_COUNT) / rate if rate > 0 else 0
             if seconds < 0.8 * stated - 1 and stated < 10**6:  # a container may state no length, or only a rough one
                 raise HandcueError(f"{path}: the video is cut off after {seconds:.1f} of {stated:.1f} seconds")
         finally:

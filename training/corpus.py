@@ -13,7 +13,7 @@ from handcue.inference.gestures import NO_HAND, NONE
 from handcue.training.drawn_hand import SHAPES, draw_hand, skin_colour
 from handcue.training.labels import POSES, poses_to_outputs, possible
 from handcue.training.stills import Item, Mark, Still
-from handcue.training.surveyor import Surveyor
+from handcue.training.surveyor import Surveyor, with_thumbs_up_named
 
 CROP_MAX_SIDE = 96  # a labelled picture this small is a crop that ends at the hand's box
 VALIDATION_ONE_IN = 20
@@ -80,7 +80,7 @@ def _sorted_out(items: list[Item], surveyor: Surveyor | None) -> tuple[dict[str,
     for item in items:
         image = item.still.image
         if item.pose is None or item.pose == NO_HAND:
-            (frames if item.still.marks else empty).append(item.still)
+            (frames if item.still.marks else empty).append(with_thumbs_up_named(item.still) if surveyor else item.still)
         elif max(image.shape[:2]) <= CROP_MAX_SIDE:
             crops.append((item.still, Mark.from_box(item.pose, Box(0, 0, *image.shape[1::-1]), box_trust=0.15)))
         elif surveyor:

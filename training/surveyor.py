@@ -1,13 +1,34 @@
-"""What the finder and the tracker, once trained, add to the data: boxes for loose pictures, and their own mistakes."""
+"""What the finder and the tracker, once trained, add to the data: boxes for loose pictures, and their mistakes."""
 
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from handcue.inference.geometry import Box, Image
-from handcue.inference.gestures import NO_HAND
+from handcue.inference.gestures import NO_HAND, NONE
 from handcue.inference.tracks import Locator
+from handcue.training.labels import UNKNOWN
 from handcue.training.stills import Mark, Still
 
 SURE_HEAT = 0.35  # a hotter peak may be a hand that the labels miss
+
+
+def with_thumbs_up_named(still: Still) -> Still:
+    """Sources that have no class for a thumb up call it "no gesture", and mining then drills that in."""
+
+    def is_thumb_up(mark: Mark) -> bool:
+        joints = mark.points / mark.box.side
+        (across, down), tips, knuckles = joints[4] - joints[2], joints[8::4], joints[5::4]
+        is_upright = abs(across) < -0.65 * down and joints[4, 1] < joints[5:, 1].min() - 0.12
+        is_fist = np.linalg.norm(np.diff(tips, axis=0), axis=1).max() < 0.19
+        return bool(is_upright and is_fist and np.linalg.norm(tips - knuckles, axis=1).max() < 0.4)
+
+    doubtful = [mark.pose in (NONE, UNKNOWN) and mark.has_joints and is_thumb_up(mark) for mark in still.marks]
+    marks = (
+        replace(mark, pose="thumb_up") if doubt else mark for mark, doubt in zip(still.marks, doubtful, strict=True)
+    )
+    return Still(still.image, tuple(marks))
 
 
 class Surveyor:

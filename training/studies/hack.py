@@ -25,7 +25,7 @@ from handcue.training.studies.hack_networks import ConditionalGan, PaperCnn, Vgg
 from handcue.training.studies.silhouettes import BLOCKS, CLASSES, Masks
 
 GAN = Plan(
-    "gan", hack_networks.draw_with_noise, epochs=10, epoch_samples=12800, batch=32, learning_rate=6e-4,
+    "gan", hack_networks.draw_with_noise, epochs=7, epoch_samples=12800, batch=32, learning_rate=1.2e-3,
     optimizer=ADAM_FOR_GANS, weight_decay=0, mines=False, adversarial=True, metrics=("critic", "generator"),
 )  # fmt: skip
 CNN = Plan(
@@ -38,7 +38,7 @@ CNN = Plan(
     mines=False,
     metrics=("MSE", "MAE"),
 )
-GENERATED = 10000
+GENERATED = 5000
 HOLDOUT, RANDOM = f"block{BLOCKS}", "random"
 REAL, ALONE, BOTH = "CNN, trained on real", "CNN, trained on generated alone", "CNN, real then both"
 VGG, HU = "VGG16 with self-attention, real", "Hu moments, linear"
@@ -98,7 +98,7 @@ def _study_split(
     progress = run.fit(gan := ConditionalGan(), replace(GAN, name=f"{name}-gan"), (training, plain))
     generated = gan.generate(run.count(GENERATED, 100), run.setup.seed)
     fit(on_real := PaperCnn(), REAL, replace(CNN, name="real"), (training, plain))
-    fit(PaperCnn(), ALONE, replace(CNN, name="generated"), (generated, generated))
+    fit(PaperCnn(), ALONE, replace(CNN, name="generated"), (generated.grown(4), generated))
     fit(
         on_both := copy.deepcopy(on_real),
         BOTH,

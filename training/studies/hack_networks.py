@@ -12,7 +12,7 @@ from handcue.training.samples import Sample
 from handcue.training.studies import silhouettes
 from handcue.training.studies.silhouettes import CLASSES, Masks
 
-NOISE = 32
+NOISE = 16
 VGG_LAYERS = 23  # up to its fourth pooling
 
 
@@ -34,6 +34,8 @@ class _Critic(nn.Module):
 
 
 class ConditionalGan(nn.Module):
+    """While it trains, its noise is an encoded real mask, which it must also redraw. Else it collapses to a few hands."""
+
     def __init__(self) -> None:
         super().__init__()
         layers: list[nn.Module] = [nn.Linear(NOISE + len(CLASSES), 96 * 16), nn.Unflatten(1, (96, 4, 4))]
@@ -43,14 +45,21 @@ class ConditionalGan(nn.Module):
             *layers, nn.ReLU(), nn.Conv2d(16, 4, 3, padding=1), nn.PixelShuffle(2), nn.Tanh()
         )
         self.critic = _Critic()
+        self.encoder = nn.Sequential(
+            nn.AvgPool2d(2), adversarial.critic_layers(1, (16, 32, 64)), nn.Flatten(), nn.Linear(64 * 16, 2 * NOISE)
+        )
 
     def _fake(self, noise: Tensor, classes: Tensor) -> Tensor:
-        return self.generator(torch.cat([noise, 6 * classes], 1))  # as loud as all the noise
+        return self.generator(torch.cat([noise, 4 * classes], 1))  # as loud as all the noise
 
     def forward(self, batch: Batch) -> Tensor:
         real, classes = batch["image"].permute(0, 3, 1, 2) / 127.5 - 1, batch["possible"].float()
-        critic, generator = adversarial.losses(self.critic, real, self._fake(batch["noise"], classes), classes)
-        return torch.stack([critic + generator, critic, generator], 1)
+        mean, log_variance = self.encoder(real).chunk(2, 1)
+        fake = self._fake(mean + batch["noise"] * (log_variance / 2).exp(), classes)
+        unlike_noise = (mean.square() + log_variance.exp() - log_variance - 1).sum(1) / 2
+        redrawing = (fake - real).square().mean((1, 2, 3))
+        critic, generator = adversarial.losses(self.critic, real, fake, classes)
+        return torch.stack([critic + 0.3 * generator + 20 * redrawing + 0.1 * unlike_noise, critic, generator], 1)
 
     @torch.no_grad()
     def generate(self, count: int, seed: int) -> Masks:
