@@ -65,7 +65,7 @@ class Camera:
     def _number(self) -> int:
         if self.index is not None and not self.device:
             return self.index
-        numbers = [camera.index for camera in list_cameras() if self.device in ("", camera.device)]
+        numbers = [camera.index or 0 for camera in list_cameras() if self.device in ("", camera.device)]
         if not numbers:
             raise HandcueError(f"{self.device} is missing. Pick another." if self.device else _NO_CAMERA)
         return self.index if self.index is not None and self.index in numbers else numbers[0]

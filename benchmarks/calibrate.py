@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from handcue.inference import Recognizer
+from handcue.inference.files import write_atomically
 from handcue.inference.geometry import Box, cut
 from handcue.inference.gestures import GESTURES, NO_HAND, OFF_BY_DEFAULT
 from handcue.inference.results import DEFAULT_THRESHOLD
@@ -22,7 +23,7 @@ ON = np.array([gesture not in OFF_BY_DEFAULT for gesture in GESTURES])
 
 
 def trials(corpus: Corpus, recognizer: Recognizer, count: int) -> tuple[np.ndarray, ...]:
-    """For each scene: the true gesture, the scores, and the hand's size, the light, and the skin's lightness."""
+    """For each scene: the true gesture, the scores, the picture, the hand's size, the light and the skin's tone."""
     rng, rows = np.random.default_rng(0), []
     while len(rows) < count:
         subject = corpus.subject(rng, {"crop": 0.6, "frame": 0.4})
@@ -36,7 +37,7 @@ def trials(corpus: Corpus, recognizer: Recognizer, count: int) -> tuple[np.ndarr
         image = degrade(relight(image, rng), rng)
         hands = recognizer.look(image).hands
         scores = [max((hand.scores[gesture] for hand in hands), default=0) for gesture in GESTURES]
-        rows.append(([mark.pose == gesture for gesture in GESTURES], scores, hand_px / SIZE, image.mean(), skin))
+        rows.append(([mark.pose == gesture for gesture in GESTURES], scores, image, hand_px / SIZE, image.mean(), skin))
     return tuple(map(np.array, zip(*rows, strict=True)))
 
 
@@ -45,10 +46,11 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="what the models were trained on")
     parser.add_argument("--model", type=Path)
     parser.add_argument("--count", type=int, default=5000)
+    parser.add_argument("--misfires", type=Path, help="write the 20 worst on hands that are no gesture here")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     corpus = Corpus(list(filter(is_validation, read_items([args.data], print))), validation=True, drawn=False)
-    true, scores, *traits = trials(corpus, Recognizer(args.model), args.count)
+    true, scores, images, *traits = trials(corpus, Recognizer(args.model), args.count)
     positive, rows = true[:, ON].any(1), []
     for threshold in np.arange(0.4, 0.91, 0.05):
         hit, false = (((scores >= threshold) & side)[:, ON].any(1) for side in (true, ~true))
@@ -59,6 +61,9 @@ def main() -> None:
         edges = np.quantile(trait[positive], [0.25, 0.5, 0.75])
         rows.append((name, *(hit[positive & (np.digitize(trait, edges) == part)].mean() for part in range(4))))
     print(Table(("Recall by", "Lowest quarter", "Second", "Third", "Highest"), rows).formatted())
+    if args.misfires:
+        for number in np.argsort(-scores[:, ON].max(1) * ~true.any(1))[:20]:
+            write_atomically(args.misfires / f"{number}.png", cv2.imencode(".png", images[number])[1].tobytes())
 
 
 if __name__ == "__main__":

@@ -65,10 +65,10 @@ def fitted(size_wh: tuple[int, int], room_wh: tuple[int, int]) -> tuple[int, int
 
 
 def shrink(image: Image, size_wh: tuple[int, int]) -> Image:
-    """Resize, averaging at most 16 source pixels into one: the cost does not grow with the source."""
+    """Resize, averaging four source pixels into one: the cost does not grow with the source."""
     width, height = size_wh
     if image.shape[1] > 2.5 * width:
-        image = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+        image = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_NEAREST_EXACT)
     return cv2.resize(image, size_wh, interpolation=cv2.INTER_LINEAR)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from handcue.inference.geometry import Box
 from handcue.inference.gestures import EMOJI, OFF_BY_DEFAULT
 
-DEFAULT_THRESHOLD = 0.6  # the lowest with at most 1% false in benchmarks/calibrate.py
+DEFAULT_THRESHOLD = 0.6  # see benchmarks/calibrate.py
 
 
 @dataclass(frozen=True)

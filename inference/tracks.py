@@ -23,7 +23,7 @@ SURE_HEAT, MIN_SIZE = 0.4, 0.065
 SAME_HAND_OVERLAP = 0.55
 REMEMBERED_SECONDS = 0.35  # a hand found again this soon, near where it was lost, keeps its history
 REST_SECONDS = 0.35  # how long a hand whose picture has not changed goes without a look
-STIRRED_LEVELS, STIRRED_CELLS = 18, 3  # of its 12 x 12 thumbnail
+STIRRED_LEVELS, STIRRED_CELLS = 24, 8  # of its 12 x 12 thumbnail
 
 
 def _glance(frame_bgr: Image, box: Box) -> Image:

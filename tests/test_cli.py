@@ -45,13 +45,14 @@ def test_pictures_as_people_have_them(handcue, tmp_path):
     save(folder / "deep.png", picture.astype(np.uint16) * 257)
     save(folder / "dim.png", picture // 5)
     save(folder / "really a png.png", picture).rename(folder / "really a png.jpg")
+    save(folder / "really a picture.png", picture).rename(folder / "really a picture.mp4")
     exif = Image.Exif()
     exif[0x0112] = 6
     Image.fromarray(np.rot90(picture[..., ::-1])).save(folder / "phone.jpg", exif=exif)
     for litter in (".DS_Store", "._phone.jpg", "notes.txt"):
         (folder / litter).write_text("x")
     status, lines, _ = handcue("detect", folder, "--json")
-    assert status == 0 and [json.loads(line)["gesture"] for line in lines] == ["thumb_up"] * 7
+    assert status == 0 and [json.loads(line)["gesture"] for line in lines] == ["thumb_up"] * 8
 
 
 def test_each_bad_file_gets_a_line_and_stops_nothing(handcue, tmp_path):

@@ -81,7 +81,7 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
 
 
 def test_training_stops_early_when_validation_gets_worse(tmp_path):
-    assert len(loop.Trainer(tmp_path, 0, "").fit(Line(), replace(PLAN, epochs=9), 1, -1).losses) == 4
+    assert len(loop.Trainer(tmp_path, 0, "").fit(Line(), replace(PLAN, epochs=9), 1, -1).losses) == 5
 
 
 def test_an_export_that_loses_accuracy_is_not_written(tmp_path):

@@ -51,7 +51,7 @@ class Plan:
 
     @property
     def patience(self) -> int:
-        return max(self.epochs // 3, 3)
+        return max(self.epochs // 2, 3)  # long, as most of the gain comes when the rate has fallen
 
 
 @dataclass

@@ -13,6 +13,7 @@ from handcue.inference.geometry import Box, Image, letterbox, to_height
 from handcue.inference.gestures import NONE
 from handcue.inference.ring import FRAMES
 from handcue.training import scenes
+from handcue.training.corpus import Corpus, Subject
 from handcue.training.harden.student import Mixture
 from handcue.training.loop import Plan
 from handcue.training.networks import Classifier, Reader
@@ -40,6 +41,12 @@ def _labelled(image: np.ndarray, pose: str) -> Sample:
     return {"image": image, "possible": np.array([class_of(pose) == name for name in CLASSES])}
 
 
+def _of_any_class(corpus: Corpus, rng: np.random.Generator) -> Subject:
+    """Each class as often as the others: a weak model otherwise learns to answer "none"."""
+    wanted, subjects = rng.choice(CLASSES), (corpus.subject(rng, _SHARES) for _ in range(20))
+    return next((one for one in subjects if class_of(one[1].pose) == wanted), None) or corpus.subject(rng, _SHARES)
+
+
 def frames_sample(material: Material, rng: np.random.Generator, negative: bool) -> Sample:
     """Four whole frames of a held pose, with the paper's flip, lighting, shift, turn and distance."""
     corpus = material.mixture.draw(rng)
@@ -47,7 +54,7 @@ def frames_sample(material: Material, rng: np.random.Generator, negative: bool) 
         frames, pose = material.clips[rng.integers(len(material.clips))]
         strip = relight(np.vstack([cv2.resize(frame, (WIDTH, HEIGHT)) for frame in frames]), rng)
         return _labelled(strip.reshape(FRAMES, HEIGHT, WIDTH, 3)[:, :, :: rng.choice([-1, 1])].copy(), pose)
-    stage = scenes.Stage(corpus, corpus.subject(rng, _SHARES), WIDTH + TREMOR, rng)
+    stage = scenes.Stage(corpus, _of_any_class(corpus, rng), WIDTH + TREMOR, rng)
     scene = degrade(
         relight(stage.film(rng.uniform((25, 28), (WIDTH - 25, HEIGHT - 28)), scenes.log_uniform(rng, 20, 60))[0], rng),
         rng,
@@ -83,8 +90,8 @@ class Contender(Classifier):
 
 
 class SixLayers(Contender):
-    title, further = "Six-layer 3D-CNN", 0.12
-    plan = Plan("six_layers", frames_sample, 8, 4000, 16, 1e-2, SGD, weight_decay=1e-5, mines=False)
+    title, further = "Six-layer 3D-CNN", 0.07
+    plan = Plan("six_layers", frames_sample, 10, 5600, 16, 1e-2, SGD, weight_decay=1e-5, mines=False)
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__(pretrained)
@@ -106,8 +113,8 @@ class SixLayers(Contender):
 
 
 class MobileNet(Contender):
-    title, further = "MobileNetV2", 0.16
-    plan = Plan("mobilenet", frame_sample, 6, 1600, 16, 1e-2, SGD, weight_decay=1e-5, mines=False)
+    title, further = "MobileNetV2", 0.1
+    plan = Plan("mobilenet", frame_sample, 8, 2400, 32, 1e-2, SGD, weight_decay=1e-5, mines=False)
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__(pretrained)

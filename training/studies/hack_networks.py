@@ -34,7 +34,7 @@ class _Critic(nn.Module):
 
 
 class ConditionalGan(nn.Module):
-    """While it trains, its noise is an encoded real mask, which it must also redraw. Else it collapses to a few hands."""
+    """While it trains, its noise is an encoded real mask, which it must redraw. Else it collapses to a few hands."""
 
     def __init__(self) -> None:
         super().__init__()
