@@ -34,6 +34,11 @@ class Bench:
                 self.poses |= {
                     f"{name}/{label.name}/{n // size}": paths[n : n + size] for n in range(0, len(paths), size)
                 }
+        self.stills = list(self.pictures)
+        for clip in media.files_in(folder / "held" / NONE):  # one person and one pose each
+            frames = {clip.with_stem(f"{clip.stem}-{seconds}"): frame for frame, seconds in media.read_video(clip, 0.1)}
+            self.pictures |= frames
+            self.poses[f"held/{clip.name}"] = list(frames)
 
     def fired(self, path: Path) -> list[str]:
         return [reaction.gesture for reaction in self.recognizer.look(self.pictures[path]).reactions]
@@ -42,7 +47,7 @@ class Bench:
         return [path for path in paths if set(self.fired(path)) - {path.parent.name}]
 
     def recall(self) -> float:
-        shown = [path for path in self.pictures if path.parent.name in set(GESTURES) - OFF_BY_DEFAULT]
+        shown = [path for path in self.stills if path.parent.name in set(GESTURES) - OFF_BY_DEFAULT]
         return float(np.mean([path.parent.name in self.fired(path) for path in shown]))
 
     def learn(self, role: Role, paths: list[Path]) -> float:
@@ -86,7 +91,7 @@ def teaching(bench: Bench) -> None:
             unknown = ("ntu", "webcam")
             rest = [
                 one
-                for one in bench.pictures
+                for one in bench.stills
                 if one not in paths and not (one.parent.name == NONE and one.parts[-3] in unknown)
             ]
             hits, false = (

@@ -10,8 +10,9 @@ from handcue.inference.cnn3d import Reading
 from handcue.inference.results import DEFAULT_THRESHOLD
 from handcue.inference.tracker import Sighting
 
-# Chosen on the training data, where about 1% and 2% of other poses come this near.
-TAUGHT_WITHIN, CORRECTED_WITHIN = 0.6, 0.72
+TAUGHT_WITHIN = 0.6  # on the training data, 1% of other poses come this near
+# A correction reaches far among scores like the misfire's, and less far among surer ones: those are the true gesture.
+CORRECTED_WITHIN, SURER_WITHIN = 0.7, 0.35
 NEIGHBOURS = 2
 
 
@@ -20,6 +21,7 @@ class Lesson:
     gesture: str  # the one that misfired, or the one that is taught
     vectors: np.ndarray  # one row for each view of the hand
     emoji: str = ""  # empty for a correction
+    score: float = 0  # of a correction: how sure the misfire was
 
 
 def _unit(values: np.ndarray) -> np.ndarray:
@@ -56,6 +58,7 @@ class Lessons:
         self.emoji = {lesson.gesture: lesson.emoji for lesson in lessons if lesson.emoji}
         self._taught = _stacked(lesson for lesson in lessons if lesson.emoji)
         self._corrected = _stacked(lesson for lesson in lessons if not lesson.emoji)
+        self._surest = {lesson.gesture: lesson.score for lesson in sorted(lessons, key=lambda lesson: lesson.score)}
 
     def __bool__(self) -> bool:
         return bool(self._taught or self._corrected)
@@ -67,7 +70,11 @@ class Lessons:
             nearest = min(distances, key=distances.__getitem__)
             score = DEFAULT_THRESHOLD ** ((distances[nearest] / TAUGHT_WITHIN) ** 6)
             poses = (dict.fromkeys(poses, 0.0) if score >= DEFAULT_THRESHOLD else poses) | {nearest: score}
-        return {name: 0 if score > 0.1 and self._is_corrected(name, vector) else score for name, score in poses.items()}
+        return {name: 0 if self._is_corrected(name, score, vector) else score for name, score in poses.items()}
 
-    def _is_corrected(self, gesture: str, vector: np.ndarray) -> bool:
-        return gesture in self._corrected and distance(self._corrected[gesture], vector) < CORRECTED_WITHIN
+    def _is_corrected(self, gesture: str, score: float, vector: np.ndarray) -> bool:
+        if score < 0.1 or gesture not in self._corrected:
+            return False
+        doubt = 1 - self._surest[gesture]
+        reach = np.interp(score, (1 - 0.8 * doubt, 1 - 0.4 * doubt), (CORRECTED_WITHIN, SURER_WITHIN))
+        return distance(self._corrected[gesture], vector) < float(reach)

@@ -21,6 +21,7 @@ from handcue.inference.trigger import Cue, Evidence, Trigger
 
 MAX_GAP_SECONDS = 0.6  # frames further apart than this say nothing of what was held between them
 SECOND_PALM = 0.5
+RESTING_BELOW = 0.7  # a hand wholly below this share of the picture is lying on a desk or a lap
 HOPELESS = 0.06  # below this from the tracker, no answer of the 3D-CNN can keep a gesture alive
 SETTLED = 0.9  # a resting hand that was read as held so surely is not read again
 
@@ -45,10 +46,10 @@ def _check(frame_bgr: Image) -> None:
         raise ValueError(f"a frame must be uint8 and height x width x 3, not {frame_bgr.dtype} {frame_bgr.shape}")
 
 
-def _supporters(seen: list[_Seen]) -> dict[Cue, _Seen]:
+def _supporters(seen: list[_Seen], height: int) -> dict[Cue, _Seen]:
     """For each cue, the hand that it rests on: the better one, or for two hands the weaker."""
     by_gesture = defaultdict(list)
-    for hand in seen:
+    for hand in (hand for hand in seen if hand.box.y0 < RESTING_BELOW * height):
         for gesture, pose in hand.poses.items():
             if pose > 0.1:
                 by_gesture[gesture].append(hand)
@@ -105,7 +106,7 @@ class Recognizer:
             )
             for track in self._tracks.update(frame_bgr, seconds)
         ]
-        supporters = _supporters(seen)
+        supporters = _supporters(seen, len(frame_bgr))
         evidence = {cue: hand.evidence(cue.gesture) for cue, hand in supporters.items()}
         fired = self._trigger.update(evidence, self.options.threshold, seconds)
         hands = tuple(self._hand(hand, seconds) for hand in seen)
@@ -119,7 +120,7 @@ class Recognizer:
         _check(picture_bgr)
         sightings = self._locator.sightings(picture_bgr)
         seen = [self._weigh(sighting, self._cnn3d.read(picture_bgr, sighting.box)) for sighting in sightings]
-        supporters = _supporters(seen)
+        supporters = _supporters(seen, len(picture_bgr))
         held = [cue for cue, hand in supporters.items() if hand.evidence(cue.gesture).held >= self.options.threshold]
         fired = [cue for cue in held if cue.hands == 2 or Cue(cue.gesture, 2) not in held]
         return Result(tuple(self._hand(hand) for hand in seen), self._reactions(fired, supporters, 0))

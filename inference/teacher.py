@@ -47,8 +47,10 @@ class Teacher:
                 warn(str(error))
                 continue
             record, views = self._known[entry.id]
-            taught = entry.role == Role.TAUGHT
-            lessons.append(Lesson(entry.label, views, record.emoji) if taught else Lesson(record.misfired, views))
+            if entry.role == Role.TAUGHT:
+                lessons.append(Lesson(entry.label, views, record.emoji))
+            else:
+                lessons.append(Lesson(record.misfired, views, score=record.scores.get(record.misfired, 1)))
         self._recognizer.lessons = Lessons(lessons)
         return self._recognizer.lessons
 

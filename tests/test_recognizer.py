@@ -56,6 +56,11 @@ def test_two_open_palms_are_no_raised_hand(recognizer):
     assert fired(recognizer, [both_hands("hand_raise")] * 20) == []
 
 
+def test_a_hand_at_the_foot_of_the_picture_is_resting(recognizer):
+    tall = cv2.copyMakeBorder(scene("thumb_up"), 560, 0, 0, 0, cv2.BORDER_CONSTANT)
+    assert fired(recognizer, [tall] * 15) == [] and recognizer.look(tall).hands
+
+
 def test_a_wave_is_not_a_raised_hand(recognizer):
     waving = [scene("hand_raise", degrees=22 * np.sin(1.2 * n)) for n in range(25)]
     assert names(fired(recognizer, waving + [scene("hand_raise")] * 10)) == ["wave"]
