@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["OMP_NUM_THREADS"] = "1"  # torch's threads spin against each other on a busy machine
 
 import cv2
 from scenery import Scripted

@@ -15,12 +15,12 @@ _YAW = {"thumb_up": 25, "thumb_down": 175, "ok": 20}
 
 
 @cache
-def hand(pose, seed=3):
+def hand(pose, seed=4):
     shape = replace(SHAPES[pose][0], yaw=(_YAW.get(pose, 0),) * 2)
     return draw_hand(pose, np.random.default_rng(seed), 140, shape, ((110, 145, 205), (120, 80, 50))).image
 
 
-def scene(pose=None, x=200, y=210, room=ROOM, seed=3, degrees=0):
+def scene(pose=None, x=200, y=210, room=ROOM, seed=4, degrees=0):
     if pose is None:
         return room
     affine = cv2.getRotationMatrix2D((140, 240), degrees, 1) + np.array([[0, 0, x - 140], [0, 0, y - 140]])
