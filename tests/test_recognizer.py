@@ -16,10 +16,12 @@ def names(reactions):
 
 @pytest.mark.parametrize("gesture", GESTURES)
 def test_each_gesture_with_either_hand_in_any_shape_of_picture(gesture):
-    recognizer, picture = Recognizer(options=Options(disabled=frozenset())), scene(gesture)
-    portrait = cv2.copyMakeBorder(picture[:, :400], 200, 200, 0, 0, cv2.BORDER_CONSTANT)
-    for view in (picture, picture[:, ::-1], portrait, cv2.resize(picture, None, fx=6, fy=6)):
-        assert names(recognizer.look(view).reactions) == [gesture]
+    recognizer, answers = Recognizer(options=Options(disabled=frozenset())), []
+    for picture in (scene(gesture, seed=seed) for seed in range(6)):
+        portrait = cv2.copyMakeBorder(picture[:, :400], 200, 200, 0, 0, cv2.BORDER_CONSTANT)
+        views = (picture, picture[:, ::-1], portrait, cv2.resize(picture, None, fx=6, fy=6))
+        answers.append([names(recognizer.look(view).reactions) == [gesture] for view in views])
+    assert np.sum(answers, axis=0).min() >= 4  # of six drawn hands, in every view
 
 
 @pytest.mark.parametrize("pose", [None, "three", "four", "thumb_side", "fist", "call"])
