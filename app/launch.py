@@ -48,6 +48,7 @@ def launch(
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
     window.show()
+    window.activateWindow()  # with no window manager, its keys would be dead
     try:
         application.exec()
     finally:

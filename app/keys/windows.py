@@ -1,5 +1,6 @@
 """Windows: the key is posted to one window's queue, with the modifiers set for that window's thread alone."""
 
+import ctypes
 import time
 from contextlib import suppress
 
@@ -29,6 +30,10 @@ def windows() -> list[Window]:
     return found
 
 
+def _set_keyboard_state(state: bytes) -> None:
+    ctypes.windll.user32.SetKeyboardState(state)  # type: ignore[attr-defined]  # pywin32 lacks it
+
+
 def _post(handle: int, chord: Chord) -> None:
     code = ord(chord.key.upper()) if len(chord.key) == 1 else getattr(win32con, f"VK_{chord.key.upper()}")
     flags = 1 | win32api.MapVirtualKey(code, 0) << 16
@@ -48,11 +53,11 @@ def send(target: Window, chord: Chord) -> None:
         try:
             for name in chord.modifiers:
                 held[_MODIFIERS[name]] = 0x80
-            win32api.SetKeyboardState(bytes(held))
+            _set_keyboard_state(bytes(held))
             _post(target.handle, chord)
             time.sleep(READ_SECONDS)
         finally:
-            win32api.SetKeyboardState(before)
+            _set_keyboard_state(before)
             win32process.AttachThreadInput(*threads, False)
     except pywintypes.error as error:
         raise HandcueError(f"No key was sent: {error.strerror}") from error
