@@ -5,10 +5,9 @@ from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
 
-from handcue.app.sprites import sprite
 from handcue.inference.captures import MAX_LABEL
 from handcue.inference.geometry import Image
 from handcue.inference.gestures import EMOJI, GESTURES, NONE
@@ -27,10 +26,6 @@ def as_qimage(image: Image) -> QImage:
 
 def as_pixmap(image: Image) -> QPixmap:
     return QPixmap.fromImage(as_qimage(np.ascontiguousarray(image)).copy())
-
-
-def emoji_icon(emoji: str) -> QIcon:
-    return QIcon(QPixmap.fromImage(sprite(emoji)))
 
 
 def text_label(text: str = "") -> QLabel:
