@@ -13,6 +13,7 @@ from handcue.app import home, qt_support, virtual_camera
 from handcue.app.camera import SIZE_WH, Camera, list_cameras
 from handcue.app.sources import DEMO
 from handcue.inference import HandcueError, Recognizer, media
+from handcue.inference.files import existing_parent
 from handcue.inference.mask_reader import MaskReader
 from handcue.inference.ring import GAP_SECONDS
 
@@ -68,7 +69,7 @@ def _virtual_camera() -> str:
 def _storage() -> str:
     folder = home.captures_folder()
     try:
-        tempfile.TemporaryFile(dir=next(parent for parent in folder.absolute().parents if parent.exists())).close()
+        tempfile.TemporaryFile(dir=existing_parent(folder)).close()
     except OSError as error:
         raise HandcueError(f"{folder}: {error.strerror}. Set HANDCUE_HOME to a folder that you can write") from error
     return f"captures go to {folder}"

@@ -60,7 +60,6 @@ class Pipeline(QObject):
         self._reader: Thread | None = None
         self._ring: Ring[tuple[Image, tuple[Hand, ...]]] = Ring()
         self._pace, self._fault = Pace(), ""
-        self._hands: tuple[Hand, ...] = ()
         self._worker = Thread(target=self._work, name="handcue-worker", daemon=True)
         self._worker.start()
 
@@ -112,7 +111,7 @@ class Pipeline(QObject):
 
     def _look(self, frame: Frame, recognizing: bool) -> None:
         result = self._recognizer.feed(*frame) if recognizing else Result()
-        self._hands, newest = result.hands, (frame.bgr, result.hands)
+        newest = frame.bgr, result.hands
         earlier = self._ring.before(frame.seconds) if self._ring else [newest] * (FRAMES - 1)
         self._ring.push(newest, frame.seconds)
         alike = [old if old[0].shape == frame.bgr.shape else newest for old in earlier]
@@ -126,5 +125,6 @@ class Pipeline(QObject):
             frame_wh = frame.bgr.shape[1], frame.bgr.shape[0]
             view = cv2.cvtColor(shrink(frame.bgr, fitted(frame_wh, controls.view_wh)), cv2.COLOR_BGR2BGRA)
             silhouette = controls.background.subtract(frame.bgr) if controls.background else None
-            if self.previews.put(Preview(cv2.flip(view, 1, view), frame_wh, self._hands, silhouette)):
+            _, hands = self._ring.newest
+            if self.previews.put(Preview(cv2.flip(view, 1, view), frame_wh, hands, silhouette)):
                 self.preview_ready.emit()

@@ -10,6 +10,7 @@ from handcue.inference import Recognizer
 from handcue.inference.files import write_atomically
 from handcue.inference.geometry import Box, cut
 from handcue.inference.gestures import GESTURES, NO_HAND, OFF_BY_DEFAULT
+from handcue.inference.media import encode_picture
 from handcue.inference.results import DEFAULT_THRESHOLD
 from handcue.training import scenes
 from handcue.training.corpus import Corpus, is_validation
@@ -63,7 +64,7 @@ def main() -> None:
     print(Table(("Recall by", "Lowest quarter", "Second", "Third", "Highest"), rows).formatted())
     if args.misfires:
         for number in np.argsort(-scores[:, ON].max(1) * ~true.any(1))[:20]:
-            write_atomically(args.misfires / f"{number}.png", cv2.imencode(".png", images[number])[1].tobytes())
+            write_atomically(args.misfires / f"{number}.png", encode_picture(images[number]))
 
 
 if __name__ == "__main__":

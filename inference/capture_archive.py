@@ -10,7 +10,7 @@ from handcue.inference import captures, media
 from handcue.inference.capture_store import CaptureStore
 from handcue.inference.captures import Entry, Role
 from handcue.inference.errors import HandcueError
-from handcue.inference.files import check_file, replacing
+from handcue.inference.files import check_file, existing_parent, replacing
 from handcue.inference.zips import member_path, open_zip, read_member
 
 MAX_UNPACKED_BYTES = 50 * 10**9
@@ -73,7 +73,7 @@ def import_captures(store: CaptureStore, path: Path) -> Outcome:
     """Adds the captures that are not there yet, under whatever label."""
     check_file(path, MAX_UNPACKED_BYTES)
     outcome, known = Outcome(), {entry.id for entry in store.entries()}
-    room = shutil.disk_usage(next(folder for folder in store.folder.absolute().parents if folder.exists())).free
+    room = shutil.disk_usage(existing_parent(store.folder)).free
     with open_zip(path) as archive:
         for (label, name), members in _by_capture(archive, room).items():
             where = f"{path}/{label}/{name}"

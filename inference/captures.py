@@ -11,7 +11,6 @@ from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import unquote
 
-import cv2
 import numpy as np
 
 from handcue.inference import media
@@ -124,16 +123,16 @@ class Record:
         return max(scores.items(), key=lambda item: item[1])
 
     @property
+    def box(self) -> Box | None:
+        """Of the labelled hand, in the last frame."""
+        return next(iter(self.boxes[-1]), None)
+
+    @property
     def box_in_hand_picture(self) -> Box | None:
-        if not self.boxes[-1]:
+        if (box := self.box) is None:
             return None
-        box = self.boxes[-1][0]
         scale = HAND_SIZE / HAND_CONTEXT / box.side
         return Box.around(HAND_SIZE / 2, HAND_SIZE / 2, box.width * scale, box.height * scale)
-
-
-def _encode_picture(name: str, image: Image) -> bytes:
-    return cv2.imencode(name, image)[1].tobytes()
 
 
 def encode(moment: Moment, model_version: str, misfired: str = "", emoji: str = "") -> Files:
@@ -145,7 +144,7 @@ def encode(moment: Moment, model_version: str, misfired: str = "", emoji: str = 
     pictures = {**dict(zip(FRAME_FILES, moment.frames, strict=True)), HAND: cut(newest, window, HAND_SIZE)}
     if moment.mask is not None:
         pictures[MASK] = (shrink(moment.mask, newest.shape[1::-1]) > 127).astype(np.uint8) * 255
-    files = {name: _encode_picture(name, image) for name, image in pictures.items()}
+    files = {name: media.encode_picture(image, name) for name, image in pictures.items()}
     return {RECORD: json.dumps(record, ensure_ascii=False).encode(), **files}
 
 

@@ -35,6 +35,11 @@ def read_file(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def existing_parent(path: Path) -> Path:
+    """The nearest folder above a path that may not have been made yet."""
+    return next(parent for parent in path.absolute().parents if parent.exists())
+
+
 def write_durably(path: Path, data: bytes) -> None:
     with path.open("wb") as file:
         file.write(data)

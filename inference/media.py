@@ -48,6 +48,11 @@ def decode_picture(data: bytes, name: object) -> Image:
     return picture
 
 
+def encode_picture(image: Image, name: str = ".png") -> bytes:
+    """In the format of the name's suffix."""
+    return cv2.imencode(name, image)[1].tobytes()
+
+
 def read_picture(path: Path) -> Image:
     return decode_picture(read_file(path), path)
 

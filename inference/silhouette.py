@@ -15,6 +15,7 @@ NOISE_TIMES, MIN_CHANGE = 3.4, 6.0  # a change counts from this many times the n
 SPECK, PINHOLE = 0.002, 0.0004  # a patch or a hole smaller than this share of the picture is noise
 MOVED_PX, MOVED_COVER = 0.8, 0.75
 _CLIPPED = 245
+_TAPER = cv2.createHanningWindow((128, 96), cv2.CV_32F)
 _NEAR = np.ones((3, 3), np.uint8)
 
 
@@ -37,6 +38,10 @@ def _tightened(mask: Image, change: Image) -> Image:
     return cv2.subtract(mask, cv2.bitwise_and(rim, cv2.compare(change, cv2.dilate(change, _NEAR) // 2, cv2.CMP_LT)))
 
 
+def _tapered_grey(small: Image) -> np.ndarray:
+    return cv2.resize(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), _TAPER.shape[::-1]) * _TAPER
+
+
 class Background:
     """It never adapts, so a hand that is held still does not fade. Any thread may use it."""
 
@@ -44,7 +49,7 @@ class Background:
         self._size_wh = fitted(frames_bgr[0].shape[1::-1], ROOM_WH)
         self._room = np.mean([self._small(frame) for frame in frames_bgr], axis=0).round().astype(np.uint8)
         self._clipped = ((self._room >= _CLIPPED) * 255).astype(np.uint8)
-        self._edges = self._edges_of(self._room)
+        self._grey = _tapered_grey(self._room)
         self._lock = Lock()
         self._subtractor = cv2.createBackgroundSubtractorMOG2()
         self._subtractor.setNMixtures(1)
@@ -77,13 +82,6 @@ class Background:
         expected = cv2.max(expected, cv2.bitwise_and(small, self._clipped))  # what was white may be any brighter
         return cv2.add(self._room, cv2.subtract(small, expected, dtype=cv2.CV_16S), dtype=cv2.CV_8U)
 
-    @staticmethod
-    def _edges_of(small: Image) -> np.ndarray:
-        return cv2.resize(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (128, 96), interpolation=cv2.INTER_LINEAR).astype(
-            np.float32
-        )
-
     def _has_shifted(self, small: Image) -> bool:
-        window = cv2.createHanningWindow((128, 96), cv2.CV_32F)
-        shift, agreement = cv2.phaseCorrelate(self._edges * window, self._edges_of(small) * window)
+        shift, agreement = cv2.phaseCorrelate(self._grey, _tapered_grey(small))
         return math.hypot(*shift) > MOVED_PX or agreement < 0.12

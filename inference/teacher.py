@@ -31,7 +31,7 @@ class Teacher:
         views = [*tilted, *(cv2.flip(view, 1) for view in tilted)]
         return np.stack([self._recognizer.describe(view, box) for view in views])
 
-    def learn(self, store: CaptureStore, warn: Callable[[str], None]) -> Lessons:
+    def learn(self, store: CaptureStore, warn: Callable[[str], None]) -> None:
         """Gives the recognizer every correction and taught gesture in the store."""
         lessons = []
         for entry in reversed(store.entries()):
@@ -52,7 +52,6 @@ class Teacher:
             else:
                 lessons.append(Lesson(record.misfired, views, score=record.scores.get(record.misfired, 1)))
         self._recognizer.lessons = Lessons(lessons)
-        return self._recognizer.lessons
 
 
 def look_alike(name: str, hands: list[Hand]) -> str | None:

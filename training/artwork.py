@@ -11,6 +11,7 @@ from handcue import assets
 from handcue.inference.files import replacing, write_atomically
 from handcue.inference.geometry import Image
 from handcue.inference.gestures import EMOJI, WAVE
+from handcue.inference.media import encode_picture
 from handcue.training.drawn_hand import SHAPES, draw_hand
 
 WIDTH, HEIGHT, RATE = 960, 540, 30
@@ -74,9 +75,7 @@ def demo_frames() -> Iterator[Image]:
 def draw_all(folder: Path) -> None:
     for gesture in EMOJI:
         hand = _hand(gesture, 2 * SPRITE_PX, YELLOW, arm=0.55)
-        write_atomically(
-            folder / "emoji" / f"{gesture}.png", cv2.imencode(".png", cv2.resize(hand, (SPRITE_PX,) * 2))[1].tobytes()
-        )
+        write_atomically(folder / "emoji" / f"{gesture}.png", encode_picture(cv2.resize(hand, (SPRITE_PX,) * 2)))
     with replacing(folder / "demo.webm") as aside:
         video = cv2.VideoWriter(str(aside), cv2.VideoWriter.fourcc(*"VP90"), RATE, (WIDTH, HEIGHT))
         for frame in demo_frames():

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import cv2
 import jinja2
 import numpy as np
 from matplotlib.figure import Figure
@@ -15,6 +14,7 @@ from tabulate import tabulate
 
 from handcue.inference.files import write_atomically
 from handcue.inference.geometry import Image
+from handcue.inference.media import encode_picture
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Section:
 def sheet(tiles: Sequence[Image], columns: int) -> bytes:
     padded = [*tiles, *[np.zeros_like(tiles[0])] * (-len(tiles) % columns)]
     rows = [np.hstack(padded[start : start + columns]) for start in range(0, len(padded), columns)]
-    return cv2.imencode(".png", np.vstack(rows))[1].tobytes()
+    return encode_picture(np.vstack(rows))
 
 
 def png(figure: Figure) -> bytes:

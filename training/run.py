@@ -53,7 +53,7 @@ class Run:
         torch.manual_seed(self.setup.seed)  # the next network starts alike, whether or not this one was resumed
         return progress
 
-    def ship(self, graph: Graph, plan: Plan, split: Split) -> Path:
+    def ship(self, graph: Graph, plan: Plan, split: Split) -> None:
         path = self.setup.out / f"{plan.name}.onnx"
         if self._trainer.accelerator.is_main_process:
             rng, counts = (
@@ -67,4 +67,3 @@ class Run:
             in_torch, in_int8 = export(graph, path, calibration, checks)
             print(f"{path}: {in_int8:.1%} right in int8, {in_torch:.1%} in torch, {path.stat().st_size / 1e6:.2f} MB")
         self._trainer.accelerator.wait_for_everyone()
-        return path

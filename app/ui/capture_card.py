@@ -28,10 +28,7 @@ class CaptureCard(QWidget):
         lines = [f"3D-CNN: {title(gesture)}, {probability:.0%}" if record.scores else "3D-CNN: no hand"]
         self._mask.clear()
         if captures.MASK in files:
-            mask, box = (
-                media.decode_picture(files[captures.MASK], "capture")[..., 0],
-                next(iter(record.boxes[-1]), None),
-            )
+            mask, box = media.decode_picture(files[captures.MASK], "capture")[..., 0], record.box
             self._paint(self._mask, near_hand(mask, box))
             name, probability = self._session.mask_reader.read(mask, box)
             action = "" if name == NO_HAND else f", {probability:.0%} → {self._session.gestures[GESTURE_OF[name]]}"

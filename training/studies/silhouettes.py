@@ -56,7 +56,7 @@ class Masks:
 def _hand(entry: Entry, by_path: dict[object, Entry]) -> np.ndarray:
     mask = cv2.cvtColor(media.decode_picture(entry.read(), entry.path), cv2.COLOR_BGR2GRAY)
     if record := entry.capture and by_path.get(entry.path.with_name(captures.RECORD)):
-        mask = near_hand(mask, next(iter(captures.Record.decode(record.read(), record.path).boxes[-1]), None))
+        mask = near_hand(mask, captures.Record.decode(record.read(), record.path).box)
     if (hand := centred_hand(mask)) is None:
         raise HandcueError(f"{entry.path}: no white hand on black in this picture")
     return hand
