@@ -14,7 +14,7 @@ from handcue.inference.capture_store import CaptureStore
 from handcue.inference.gestures import GESTURES
 
 if TYPE_CHECKING:
-    from handcue.training.harden.joints import FindJoints
+    from handcue.training.joints import FindJoints
     from handcue.training.run import Setup
 
 NETWORKS = ("finder", "tracker", "cnn3d", "masks", "generator")
@@ -39,16 +39,16 @@ def _setup(args: argparse.Namespace) -> "Setup":
     return Setup(args.out, args.seed, args.length, args.pretrained, args.workers)
 
 
-def _find_joints(args: argparse.Namespace) -> "FindJoints":
-    from handcue.training.harden.joints import with_mediapipe
+def _find_joints(args: argparse.Namespace, wanted: str = "hands") -> "FindJoints":
+    from handcue.training.joints import with_mediapipe
 
-    return with_mediapipe(home.cache_folder(), args.out / "joints")
+    return with_mediapipe(home.cache_folder(), args.out / wanted, wanted)
 
 
 def _train(args: argparse.Namespace, problems: Problems) -> None:
     from handcue.training.train import train
 
-    train(args.data, args.only or NETWORKS, _setup(args), problems.add)
+    train(args.data, args.only or NETWORKS, _setup(args), _find_joints(args), _find_joints(args, "faces"), problems.add)
 
 
 def _harden(args: argparse.Namespace, problems: Problems) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from handcue.app import home
 from handcue.inference import Recognizer
 from handcue.inference.files import write_atomically
 from handcue.inference.geometry import Box, cut
@@ -14,7 +15,9 @@ from handcue.inference.media import encode_picture
 from handcue.inference.results import DEFAULT_THRESHOLD
 from handcue.training import scenes
 from handcue.training.corpus import Corpus, is_validation
+from handcue.training.cut_outs import with_cut_outs
 from handcue.training.datasets import read_items
+from handcue.training.joints import with_mediapipe
 from handcue.training.labels import UNKNOWN
 from handcue.training.report import Table
 from handcue.training.webcam_faults import degrade, relight
@@ -50,7 +53,9 @@ def main() -> None:
     parser.add_argument("--misfires", type=Path, help="write the 20 worst on hands that are no gesture here")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    corpus = Corpus(list(filter(is_validation, read_items([args.data], print))), validation=True, drawn=False)
+    held_back = list(filter(is_validation, read_items([args.data], print)))
+    find_joints = with_mediapipe(home.cache_folder(), home.cache_folder() / "hands")
+    corpus = Corpus(with_cut_outs(held_back, find_joints), validation=True, drawn=False)
     true, scores, images, *traits = trials(corpus, Recognizer(args.model), args.count)
     positive, rows = true[:, ON].any(1), []
     for threshold in np.arange(0.4, 0.91, 0.05):

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from handcue.inference.geometry import GREY, Box, cut, letterbox, motion
-from handcue.training.harden import goals, skeleton
+from handcue.training import skeleton
+from handcue.training.harden import goals
 
 places, sizes = st.floats(-300, 500), st.floats(2, 400)
 boxes = st.builds(Box.around, places, places, sizes, sizes)

@@ -12,10 +12,10 @@ from handcue.inference import HandcueError, Recognizer
 from handcue.inference.mask_reader import GESTURE_OF, MaskReader
 from handcue.inference.runtime import Model
 from handcue.inference.tracks import Locator
-from handcue.training import report, sequences
+from handcue.training import joints, report, sequences
 from handcue.training.corpus import split_corpus
 from handcue.training.graphs import Cnn3dGraph
-from handcue.training.harden import comparison, joints, student
+from handcue.training.harden import comparison, student
 from handcue.training.studies import false_alarms, hack, published, silhouettes
 from handcue.training.studies.cheng_networks import SixLayers
 

@@ -12,12 +12,14 @@ from scenery import ROOM, save, save_video, scene
 
 from handcue.app import cli
 from handcue.inference import HandcueError, Recognizer
-from handcue.training import export, loop, recipe
+from handcue.training import cut_outs, export, loop, recipe, rounding
 from handcue.training.corpus import split_corpus
 from handcue.training.datasets import read_items
+from handcue.training.drawn_hand import SHAPES, draw_hand
 from handcue.training.graphs import TrackerGraph
 from handcue.training.labels import canonical
 from handcue.training.networks import Classifier, Tracker
+from handcue.training.stills import Item, Still
 
 
 def test_labels_as_people_write_them():
@@ -121,3 +123,30 @@ def test_evaluate_counts_misses_false_alarms_and_footage(tmp_path, capsys):
     out = capsys.readouterr().out
     assert "Recall: 50.0% (1 of 2)" in out and "(2 of 5 files)" in out and "an hour: 1000.0" in out
     assert (tmp_path / "plot.png").stat().st_size > 1000
+
+
+def test_a_matte_holds_the_hand_and_not_the_wall():
+    hand = draw_hand("peace", np.random.default_rng(0), 80, reach=0.6)
+    alpha = hand.image[..., 3:] / 255
+    picture = (hand.image[..., :3] * alpha + (200, 90, 20) * (1 - alpha)).astype(np.uint8)
+    found, true = cut_outs.matte(picture, hand.marks[0].points) > 127, alpha[..., 0] > 0.5
+    assert (found & true).sum() / (found | true).sum() > 0.8
+
+
+def test_crops_get_joints_only_where_they_fit_and_an_unnamed_l_is_named():
+    hand = draw_hand("l_shape", np.random.default_rng(0), 80, replace(SHAPES["l_shape"][0], yaw=(0, 0)), reach=0.5)
+    item, joints = Item(Still(hand.image[..., :3].copy(), ()), "none", ""), hand.marks[0].points + 56
+    answers = [joints[None], joints[None] / 3, np.zeros((0, 21, 2))]
+    made = cut_outs.with_cut_outs([item] * 3, lambda pictures: answers)
+    assert [(one.pose, one.still.matte is not None) for one in made] == [("l_shape", True), *[("none", False)] * 2]
+    assert np.allclose(made[0].still.marks[0].points, hand.marks[0].points)
+
+
+def test_compensated_rounding_keeps_to_the_levels_and_beats_plain_rounding():
+    torch.manual_seed(0)
+    conv, images = torch.nn.Conv2d(4, 6, 3, groups=2), torch.rand(20, 1, 4, 8, 8) + 3
+    rounded = rounding.with_rounded_weights(conv, [{"image": image.numpy()} for image in images])
+    step = conv.weight.abs().amax((1, 2, 3), keepdim=True) / rounding.LEVELS
+    assert torch.allclose(rounded.weight / step, (rounded.weight / step).round(), atol=1e-3)
+    plain = torch.nn.functional.conv2d(images[0], (conv.weight / step).round() * step, conv.bias, groups=2)
+    assert (rounded(images[0]) - conv(images[0])).norm() < 0.6 * (plain - conv(images[0])).norm()

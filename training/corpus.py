@@ -2,8 +2,10 @@
 
 import copy
 import zlib
+from bisect import bisect_left
 from collections import Counter
 from functools import cache, cached_property
+from itertools import accumulate
 
 import cv2
 import numpy as np
@@ -13,19 +15,19 @@ from handcue.inference.gestures import NO_HAND, NONE
 from handcue.training.drawn_hand import SHAPES, draw_hand, skin_colour
 from handcue.training.labels import POSES, poses_to_outputs, possible
 from handcue.training.stills import Item, Mark, Still
-from handcue.training.surveyor import Surveyor, with_thumbs_up_named
+from handcue.training.surveyor import Surveyor
 
 CROP_MAX_SIDE = 96  # a labelled picture this small is a crop that ends at the hand's box
 VALIDATION_ONE_IN = 20
 DRAWN_HANDS = 9000
-_DRAWN_POSES = (*SHAPES, "idle", "idle", "idle", "l_shape", "l_shape", "rock", "thumb_up", "crossed", "point")
+DRAWN_POSES = (*SHAPES, "idle", "idle", "idle", "l_shape", "l_shape", "rock", "call", "thumb_up", "crossed", "point")
 
 Subject = tuple[Still, Mark]
 
 
 @cache
 def _drawn_hand(number: int) -> Subject:
-    still = draw_hand(_DRAWN_POSES[number % len(_DRAWN_POSES)], np.random.default_rng(number))
+    still = draw_hand(DRAWN_POSES[number % len(DRAWN_POSES)], np.random.default_rng(number))
     return still, still.marks[0]
 
 
@@ -80,7 +82,9 @@ def _sorted_out(items: list[Item], surveyor: Surveyor | None) -> tuple[dict[str,
     for item in items:
         image = item.still.image
         if item.pose is None or item.pose == NO_HAND:
-            (frames if item.still.marks else empty).append(with_thumbs_up_named(item.still) if surveyor else item.still)
+            (frames if item.still.marks else empty).append(item.still)
+        elif item.still.matte is not None:
+            crops.append((item.still, item.still.marks[0]))
         elif max(image.shape[:2]) <= CROP_MAX_SIDE:
             crops.append((item.still, Mark.from_box(item.pose, Box(0, 0, *image.shape[1::-1]), box_trust=0.15)))
         elif surveyor:
@@ -90,7 +94,13 @@ def _sorted_out(items: list[Item], surveyor: Surveyor | None) -> tuple[dict[str,
                 located += [(Still(image, marks), mark) for mark in marks]
     framed = [(still, mark) for still in frames for mark in still.marks]
     false = [(still, mark) for still in frames + empty for mark in surveyor.false_hands(still)] if surveyor else []
-    pools = {"crop": crops, "frame": framed, "located": located, "false": false}
+    faces = [
+        (still, Mark.from_box(NO_HAND, face, box_trust=0))
+        for still in frames + empty
+        for face in still.faces
+        if all(face.square(1.5).overlap(mark.box) < 0.1 for mark in still.marks)
+    ]
+    pools = {"face": faces, "crop": crops, "frame": framed, "located": located, "false": false, "generated": []}
     return {name: _Pool(subjects) for name, subjects in pools.items()}, frames, empty
 
 
@@ -109,12 +119,19 @@ class Corpus:
         other._pools, other._has_drawn = _sorted_out(items, None)[0], False
         return other
 
-    def subject(self, rng: np.random.Generator, shares: dict[str, float]) -> Subject:
-        """A hand from one of the pools in `shares` ("crop", "frame", "located", "false", "drawn") that has any."""
+    def with_generated(self, subjects: list[Subject]) -> "Corpus":
+        other = copy.copy(self)
+        other._pools = self._pools | {"generated": _Pool(subjects)}
+        return other
+
+    def pool(self, rng: np.random.Generator, shares: dict[str, float]) -> str:
+        """One of those in `shares` ("crop", "frame", "located", "generated", "drawn", "false", "face") that has any."""
         names = [name for name in shares if self.has(name)]
-        ends = np.cumsum([shares[name] for name in names])
-        name = names[np.searchsorted(ends, rng.random() * ends[-1])] if names else "drawn"
-        if name == "drawn":
+        ends = list(accumulate(shares[name] for name in names))
+        return names[bisect_left(ends, rng.random() * ends[-1])] if names else "drawn"
+
+    def subject(self, rng: np.random.Generator, shares: dict[str, float]) -> Subject:
+        if (name := self.pool(rng, shares)) == "drawn":
             return _drawn_hand(self._first_drawn + int(rng.integers(DRAWN_HANDS)))
         return self._pools[name].draw(rng)
 

@@ -11,8 +11,8 @@ Colour = tuple[int, int, int]
 
 _KNUCKLES = np.array([(0.33, 0.95, 0), (0.10, 1.0, 0), (-0.12, 0.95, 0), (-0.32, 0.85, 0)])
 _BONES = np.array([(0.43, 0.26, 0.21), (0.48, 0.30, 0.22), (0.44, 0.28, 0.21), (0.34, 0.21, 0.19)])
-# Degrees of bend at a finger's three joints: straight, curled, half curled, pinching, hooked.
-_BENDS = {"I": (4, 5, 3), "o": (78, 98, 50), "c": (30, 45, 25), "p": (38, 55, 38), "h": (8, 85, 60)}
+# Degrees of bend at a finger's three joints: straight, curled, half curled, pinching, hooked, bowed.
+_BENDS = {"I": (4, 5, 3), "o": (78, 98, 50), "c": (30, 45, 25), "p": (38, 55, 38), "h": (8, 85, 60), "b": (75, 8, 4)}
 _THUMBS = {
     "out": ((0.55, 0.38, 0.10), (0.86, 0.50, 0.10), (1.13, 0.54, 0.08)),
     "up": ((0.55, 0.42, 0.14), (0.84, 0.60, 0.18), (1.12, 0.64, 0.18)),
@@ -33,6 +33,7 @@ class Shape:
     spread: tuple[int, int, int, int] = _RELAXED
     roll: float = 0  # anticlockwise, in degrees
     yaw: tuple[float, float] = (-35, 35)  # 0 shows the palm, 180 the back
+    pitch: float = 8  # towards the camera
 
 
 _BACK = (145, 215)
@@ -42,9 +43,11 @@ SHAPES: dict[str, tuple[Shape, ...]] = {
     "hand_raise": (Shape("IIII", "open", _SPREAD), Shape("IIII", "out"), Shape("IIII", "side", _TOGETHER)),
     "finger_raise": (Shape("Iooo", "over", yaw=(-55, 55)),),
     "peace": (Shape("IIoo", "over", _VEE), Shape("IIoo", "over", _VEE, yaw=_BACK)),
-    "ok": (Shape("pIII", "pinch", (10, 2, -11, -26), yaw=(5, 65)),),
-    "rock": (Shape("IooI", "over"), Shape("IooI", "out"), Shape("IooI", "open")),
-    "call": (Shape("oooI", "out", _SPREAD, 65, (-30, 210)), Shape("oooI", "out", _SPREAD, 15)),
+    "ok": tuple(Shape("pIII", "pinch", (10, 2, -11, -26), yaw=yaw) for yaw in ((-60, -30), (-40, 0), (0, 50))),
+    "rock": (
+        Shape("IooI", "over"), Shape("IooI", "out", _SPREAD), Shape("IooI", "open"), Shape("IooI", "up", yaw=_BACK),
+    ),
+    "call": (Shape("oooI", "out", _SPREAD, 65, (-30, 210)), Shape("oooI", "out", (0, 0, 0, -35), 10)),
     "fist": (Shape("oooo", "over", _TOGETHER, yaw=(-50, 50)), Shape("oooo", "side", _TOGETHER)),
     "l_shape": (Shape("Iooo", "out"), Shape("Iooo", "up"), Shape("Iooo", "out", yaw=_BACK)),
     "three": (Shape("IIIo", "over", _SPREAD),),
@@ -53,7 +56,10 @@ SHAPES: dict[str, tuple[Shape, ...]] = {
     "two_up": (Shape("IIoo", "over", _TOGETHER),),
     "crossed": (Shape("IIoo", "over", _CROSSED),),
     "thumb_side": (Shape("oooo", "out", _TOGETHER, -10), Shape("oooo", "out", _TOGETHER, 175, (-30, 210))),
-    "point": tuple(Shape("Iooo", thumb, roll=roll, yaw=(-30, 210)) for thumb in ("over", "open") for roll in (95, 170)),
+    "point": (
+        *(Shape("Iooo", thumb, roll=roll, yaw=(-30, 210)) for thumb in ("over", "open") for roll in (95, 170)),
+        Shape("booo", "over", pitch=75), Shape("booo", "open", roll=60, pitch=90),
+    ),
     "idle": (
         Shape("cccc", "open", yaw=(-90, 270)), Shape("cccc", "side", roll=100, yaw=(-90, 270)),
         Shape("pppp", "pinch", _TOGETHER, yaw=(0, 90)), Shape("hhhh", "open"), Shape("hooo", "over"),
@@ -146,7 +152,7 @@ def draw_hand(
     `colours` are the skin's and the sleeve's.
     """
     shape = shape or SHAPES[pose][rng.integers(len(SHAPES[pose]))]
-    view = _turn((1, 0, 0), rng.normal(5, 13)) @ _turn((0, 1, 0), -rng.uniform(*shape.yaw))
+    view = _turn((1, 0, 0), rng.normal(shape.pitch, 15)) @ _turn((0, 1, 0), -rng.uniform(*shape.yaw))
     joints = _skeleton(shape, rng) @ (view @ _turn((0, 0, 1), shape.roll + rng.normal(0, 5))).T * (1, -1, 1)
     low, high, size = joints[:21].min(0), joints[:21].max(0), round(2 * reach * hand_px)
     unit = hand_px / 1.2 / max(*(high - low)[:2], 1.1)

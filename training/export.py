@@ -20,6 +20,7 @@ from onnxruntime import quantization
 from handcue.inference.errors import HandcueError
 from handcue.inference.files import replacing
 from handcue.training.graphs import Graph
+from handcue.training.rounding import with_rounded_weights
 from handcue.training.samples import Sample
 
 MAX_LOSS = 0.01
@@ -80,7 +81,7 @@ def _quantize(source: Path, target: Path, calibration: Iterable[dict[str, np.nda
         activation_type=quantization.QuantType.QUInt8,
         weight_type=quantization.QuantType.QInt8,
         calibrate_method=quantization.CalibrationMethod.Percentile,  # min and max lose several points
-        extra_options={"CalibPercentile": 99.999, "TensorQuantOverrides": {pixels: [as_they_are]}},
+        extra_options={"CalibPercentile": 99.99, "TensorQuantOverrides": {pixels: [as_they_are]}},
     )
     model = onnx.load(target)
     _feed_bytes_directly(model)
@@ -95,8 +96,9 @@ def export(graph: Graph, path: Path, calibration: list[Sample], checks: Iterable
         warnings.simplefilter("ignore")
         logging.disable(logging.WARNING)
         try:
-            _write_float(graph, graph.inputs(calibration[0]), Path(folder, "float.onnx"))
-            model = _quantize(Path(folder, "float.onnx"), Path(folder, "int8.onnx"), map(graph.inputs, calibration))
+            given = list(map(graph.inputs, calibration))
+            _write_float(with_rounded_weights(graph, given), given[0], Path(folder, "float.onnx"))
+            model = _quantize(Path(folder, "float.onnx"), Path(folder, "int8.onnx"), given)
         finally:
             logging.disable(logging.NOTSET)
     metadata = {

@@ -17,6 +17,7 @@ LOOK_ALIKES = (
 POSES = (NO_HAND, *GESTURES, *LOOK_ALIKES)
 OUTPUTS = (NO_HAND, *GESTURES, NONE)  # what an exported model scores
 UNKNOWN = "hand"
+CURLED = "curled"  # a closed hand from any side
 
 _ALIASES = {
     "thumb_up": "like thumbs_up thumbup thumbsup",
@@ -60,7 +61,7 @@ def gesture_of(pose: str) -> str:
 @cache
 def possible(pose: str) -> np.ndarray:
     """Which of POSES a sample may show. An uncertain sample is scored on their sum."""
-    names = {NONE: LOOK_ALIKES, UNKNOWN: POSES[1:]}.get(pose, (pose,))
+    names = {NONE: LOOK_ALIKES, UNKNOWN: POSES[1:], CURLED: ("fist", "idle")}.get(pose, (pose,))
     return np.array([name in names for name in POSES])
 
 

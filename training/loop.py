@@ -2,7 +2,8 @@
 
 import copy
 import math
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -24,8 +25,10 @@ Corpus = Any  # whatever the plan's sampler draws from
 Sampler = Callable[[Corpus, np.random.Generator, bool], Sample]
 Ticket = tuple[int, bool]  # a sample's seed, and whether it is a negative
 
-CANDIDATES, KEPT = 0.2, 0.02  # negatives tried and kept in each epoch, as shares of its samples
+CANDIDATES, KEPT = 0.12, 0.015  # negatives tried and kept in each epoch, as shares of its samples
 REMEMBERED_EPOCHS = 3
+MAX_CHECKS = 5000
+REPEATED_FROM = 200  # batches
 ADAM = partial(torch.optim.AdamW, betas=(0.9, 0.99), fused=True)
 ADAM_FOR_GANS = partial(torch.optim.AdamW, betas=(0.5, 0.99), fused=True)
 
@@ -41,13 +44,15 @@ class Plan:
     optimizer: Callable[..., torch.optim.Optimizer] = ADAM
     weight_decay: float = 0.03
     mines: bool = True
+    repeats: int = 1  # steps for each batch that is made: a GPU outruns the samplers
     adversarial: bool = False  # its loss does not say which epoch is best, so the last is kept
     metrics: tuple[str, ...] = ()  # what the network returns in further columns, after the loss
 
-    def shortened(self, length: float) -> "Plan":
-        epochs = max(round(self.epochs * math.sqrt(length)), 2)
-        batches = max(round(self.epochs * self.epoch_samples * length / epochs / self.batch), 1)
-        return replace(self, epochs=epochs, epoch_samples=batches * self.batch)
+    def scaled(self, length: float) -> "Plan":
+        """A longer run takes larger batches, which keep a GPU busy."""
+        epochs, batch = max(round(self.epochs * math.sqrt(min(length, 1))), 2), self.batch * min(max(int(length), 1), 4)
+        batches = max(round(self.epochs * self.epoch_samples * length / epochs / batch), 1)
+        return replace(self, epochs=epochs, epoch_samples=batches * batch, batch=batch)
 
     @property
     def patience(self) -> int:
@@ -84,6 +89,15 @@ def tickets(rng: np.random.Generator, count: float, negative: bool = False) -> l
     return [(seed, negative) for seed in rng.integers(2**62, size=math.ceil(count)).tolist()]
 
 
+def _repeated(batches: Iterable[Any], times: int, rng: np.random.Generator) -> Iterator[Any]:
+    """Each batch, followed by recent ones."""
+    recent: deque[Any] = deque(maxlen=REPEATED_FROM if times > 1 else 1)
+    for batch in batches:
+        recent.append(batch)
+        yield batch
+        yield from (recent[number] for number in rng.integers(len(recent), size=times - 1))
+
+
 def learning_curves(progress: Progress, plan: Plan) -> Figure:
     figure = Figure(figsize=(6, 4), layout="constrained")
     axes, epochs = figure.subplots(), range(1, len(progress.losses) + 1)
@@ -111,7 +125,8 @@ class Trainer:
         """This process's share of the tickets."""
         samples = Samples(plan.sampler, corpus, chosen)
         size = max(plan.batch // self.accelerator.num_processes, 2)
-        return self.accelerator.prepare_data_loader(DataLoader(samples, size, num_workers=self.workers))
+        loader = DataLoader(samples, size, num_workers=self.workers, pin_memory=torch.cuda.is_available())
+        return self.accelerator.prepare_data_loader(loader)
 
     @torch.no_grad()
     def _losses(self, network: nn.Module, plan: Plan, corpus: Corpus, chosen: list[Ticket]) -> np.ndarray:
@@ -129,20 +144,20 @@ class Trainer:
         self, network: nn.Module, optimizer: torch.optim.Optimizer, plan: Plan, batches: Any, epoch: int
     ) -> float:
         network.train()
-        total = 0.0
+        total = torch.zeros((), device=self.accelerator.device)
         quiet = None if self.accelerator.is_main_process else True
-        for step, batch in enumerate(
-            tqdm(batches, f"{plan.name} {epoch + 1}/{plan.epochs}", leave=False, disable=quiet)
-        ):
-            done = (epoch + (step + 1) / len(batches)) / plan.epochs
+        steps, title = len(batches) * plan.repeats, f"{plan.name} {epoch + 1}/{plan.epochs}"
+        repeated = _repeated(batches, plan.repeats, np.random.default_rng(epoch))
+        for step, batch in enumerate(tqdm(repeated, title, steps, leave=False, disable=quiet)):
+            done = (epoch + (step + 1) / steps) / plan.epochs
             for group in optimizer.param_groups:  # warm up, hold, then fall in a line
                 group["lr"] = plan.learning_rate * min(done / 0.02, 1, (1.002 - done) / 0.8)
             loss = network(batch).reshape(-1, 1 + len(plan.metrics))[:, 0].mean()
             self.accelerator.backward(loss)
             optimizer.step()
             optimizer.zero_grad()
-            total += loss.item()
-        return total / len(batches)
+            total += loss.detach()  # reading it here would make each step wait for a GPU
+        return total.item() / steps
 
     def _prepared(self, network: nn.Module, plan: Plan) -> torch.optim.Optimizer:
         for module in network.modules():
@@ -167,7 +182,7 @@ class Trainer:
             progress = Progress(**saved["progress"])
             self.accelerator.print(f"{plan.name}: resuming after epoch {len(progress.losses)}", flush=True)
         shared, optimizer = self.accelerator.prepare(network, optimizer)
-        checks = tickets(np.random.default_rng(self.seed), plan.epoch_samples / 16)
+        checks = tickets(np.random.default_rng(self.seed), min(plan.epoch_samples / 16, MAX_CHECKS))
 
         while (epoch := len(progress.losses)) < plan.epochs:
             if progress.epochs_since_best >= plan.patience and not plan.adversarial:

@@ -83,8 +83,9 @@ class Tracker(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         points, logits = self.predict(batch["image"])
         error = (points - batch["points"]).abs().mean(2) * batch["point_weight"]
-        logits = logits + batch.get("bias", 0)
-        return pose_loss(logits, batch["possible"]) + 25 * error[:, :2].mean(1) + 20 * error[:, 2:].mean(1)
+        return (
+            pose_loss(logits + batch["bias"], batch["possible"]) + 25 * error[:, :2].mean(1) + 20 * error[:, 2:].mean(1)
+        )
 
 
 class Reader(Classifier):
@@ -94,6 +95,11 @@ class Reader(Classifier):
         super().__init__()
         self.backbone = Backbone(1, pretrained)
         self.widen, self.pose = conv_block(COARSE_CHANNELS, EMBEDDING), nn.Linear(EMBEDDING, classes)
+
+    def start_from(self, tracker: Tracker) -> "Reader":
+        """The tracker's trunk has learned where each joint is, which pose labels alone do not teach."""
+        self.backbone.load_state_dict(tracker.backbone.state_dict(), strict=False)
+        return self
 
     def logits(self, image: Tensor) -> Tensor:
         return self.pose(self.widen(self.backbone(image)[1]).mean((2, 3)))

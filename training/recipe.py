@@ -1,10 +1,15 @@
 """How long and how fast each network is trained."""
 
+from dataclasses import replace
+
 from handcue.training import samples, sequences
 from handcue.training.loop import Plan
 
-FINDER = Plan("finder", samples.finder_sample, epochs=28, epoch_samples=8000, batch=32, learning_rate=2e-3)
-TRACKER = Plan("tracker", samples.tracker_sample, epochs=56, epoch_samples=24000, batch=64, learning_rate=2e-3)
-EVENED = Plan("evened", samples.evened_tracker_sample, epochs=20, epoch_samples=24000, batch=64, learning_rate=8e-4)
-READER = Plan("reader", samples.reader_sample, epochs=38, epoch_samples=24000, batch=64, learning_rate=2e-3)
-CNN3D = Plan("cnn3d", sequences.sequence_sample, epochs=14, epoch_samples=8000, batch=32, learning_rate=4e-4)
+FINDER = Plan("finder", samples.finder_sample, epochs=12, epoch_samples=9600, batch=32, learning_rate=2e-3)
+TRACKER = Plan("tracker", samples.tracker_sample, epochs=14, epoch_samples=24000, batch=64, learning_rate=2.5e-3)
+# The second passes add the first ones' mistakes, and generated hands.
+FINDER_AGAIN = replace(FINDER, name="finder_again", epochs=12, learning_rate=1.2e-3, repeats=3)
+TRACKER_AGAIN = replace(TRACKER, name="tracker_again", epochs=17, learning_rate=1.8e-3, repeats=3)
+READER = replace(TRACKER_AGAIN, name="reader", sampler=samples.reader_sample, epochs=15)
+CNN3D = Plan("cnn3d", sequences.sequence_sample, epochs=8, epoch_samples=3200, batch=32, learning_rate=2e-4)
+GENERATED_HANDS = 28000

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -44,17 +44,20 @@ class Run:
         self._trainer = Trainer(setup.out, setup.seed, data_digest, setup.workers)
         torch.manual_seed(setup.seed)
 
+    def at_most_usual(self) -> "Run":
+        return Run(replace(self.setup, length=min(self.setup.length, 1)), self._trainer.data_digest)
+
     def count(self, usual: int, at_least: int) -> int:
         """A number of samples that shrinks for a short run."""
         return max(round(usual * min(self.setup.length * 5, 1)), at_least)
 
     def fit(self, network: nn.Module, plan: Plan, split: Split) -> Progress:
-        progress = self._trainer.fit(network, plan.shortened(self.setup.length), *split)
+        progress = self._trainer.fit(network, plan.scaled(self.setup.length), *split)
         torch.manual_seed(self.setup.seed)  # the next network starts alike, whether or not this one was resumed
         return progress
 
-    def ship(self, graph: Graph, plan: Plan, split: Split) -> None:
-        path = self.setup.out / f"{plan.name}.onnx"
+    def ship(self, graph: Graph, plan: Plan, split: Split, folder: str = "") -> None:
+        path = self.setup.out / folder / f"{plan.name}.onnx"
         if self._trainer.accelerator.is_main_process:
             rng, counts = (
                 np.random.default_rng(self.setup.seed),

@@ -3,10 +3,11 @@
 import numpy as np
 
 from handcue.inference.geometry import GREY, TRACKER_CONTEXT, Box, Image, cut, letterbox
-from handcue.inference.gestures import NO_HAND, NONE
+from handcue.inference.gestures import NO_HAND, NONE, OFF_BY_DEFAULT
 from handcue.training import scenes
 from handcue.training.corpus import Corpus, Subject
-from handcue.training.labels import POSES, possible
+from handcue.training.folding import sometimes_folded
+from handcue.training.labels import possible
 from handcue.training.scenes import Stage, log_uniform
 from handcue.training.stills import JOINTS, Mark, Still
 from handcue.training.webcam_faults import degrade, relight
@@ -16,7 +17,10 @@ Sample = dict[str, np.ndarray]
 FINDER_WINDOW, FINDER_STRIDE = 160, 16
 TRACKER_SIZE = 96
 READER_SIZE = 80
+HAND_PX = (30, 96)
+SHARES = {"crop": 0.6, "frame": 0.16, "located": 0.02, "generated": 0.17, "drawn": 0.05}
 _LOOK_ALIKE_TRIES = 8
+_SILENT = np.any([possible(pose) for pose in (NONE, *OFF_BY_DEFAULT)], axis=0)
 
 
 def _film(image: Image, rng: np.random.Generator) -> Image:
@@ -26,24 +30,26 @@ def _film(image: Image, rng: np.random.Generator) -> Image:
 def _finder_scene(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Still:
     size = FINDER_WINDOW
     subject = None if negative or rng.random() < 0.35 else corpus.subject(rng, {"frame": 1, "drawn": 1e-6})
+    if corpus.has("false") and rng.random() < (0.4 if negative else 0.1):
+        subject = corpus.subject(rng, {"false": 1})
     if subject and not scenes.is_cut_out(subject[0]):
         still, mark = subject
-        hand_px = np.clip(mark.box.side * log_uniform(rng, 0.4, 1.5), 18, 170)
+        hand_px = np.clip(mark.box.side * log_uniform(rng, 0.3, 1.5), 14, 170)
         affine = scenes.placement(mark, scenes.orient(mark, rng)[0], rng.uniform(0.15, 0.85, 2) * size, hand_px)
         scene, pastes = scenes.view(still, affine, size), rng.integers(2)
     else:
         still = corpus.background(rng)
-        scene = scenes.random_view(still, size, min(still.image.shape[:2]) * log_uniform(rng, 0.35, 1.1), rng)
+        scene = scenes.random_view(still, size, min(still.image.shape[:2]) * log_uniform(rng, 0.35, 1.4), rng)
         pastes = rng.integers(2) if negative else rng.integers(1, 4)
     image, marks = scene.image, list(scene.marks)
     for _ in range(pastes):
         is_decoy = negative or rng.random() < 0.25
-        still, mark = scenes.decoy(corpus, rng) if is_decoy else corpus.subject(rng, {"crop": 0.75, "drawn": 0.25})
-        centre, hand_px = rng.uniform(0.1, 0.9, 2) * size, log_uniform(rng, 20, 130)
+        still, mark = scenes.decoy(corpus, rng) if is_decoy else corpus.subject(rng, {"crop": 0.88, "drawn": 0.12})
+        centre, hand_px = rng.uniform(0.1, 0.9, 2) * size, log_uniform(rng, 15, 130)
         affine = scenes.placement(mark, scenes.orient(mark, rng)[0], centre, hand_px)
         placed = mark.moved(affine)
         if all(placed.box.square(1.3).overlap(other.box) < 0.15 for other in marks):
-            image = scenes.paste(image, still.image, affine, log_uniform(rng, 0.04, 0.3))
+            image = scenes.paste(image, (still, mark), affine, rng)
             marks += [] if is_decoy else [placed]
     return Still(image, tuple(marks))
 
@@ -59,7 +65,7 @@ def finder_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> S
         box = mark.box
         dx, dy = box.centre[0] - x, box.centre[1] - y
         bump = np.exp(-(dx**2 + dy**2) / (2 * max(box.side / 6, 7) ** 2))
-        if box.side < 14 or box.intersection(Box(0, 0, FINDER_WINDOW, FINDER_WINDOW)).area < 0.6 * box.area:
+        if box.side < 12 or box.intersection(Box(0, 0, FINDER_WINDOW, FINDER_WINDOW)).area < 0.6 * box.area:
             counted[np.maximum(abs(dx), abs(dy)) < box.side / 2 + 8] = 0  # too little of it to blame a miss
             continue
         bump /= bump.max()
@@ -79,14 +85,14 @@ def finder_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> S
 def choose_subject(
     corpus: Corpus, rng: np.random.Generator, shares: dict[str, float], negative: bool
 ) -> Subject | None:
-    """A hand to film, or None for a piece of background. A negative is never a gesture."""
+    """A hand to film, or None for a piece of background. A negative fires nothing at default settings."""
     if corpus.has("false") and rng.random() < (0.45 if negative else 0.1):
-        return corpus.subject(rng, {"false": 1})
-    if rng.random() < (0.7 if negative else 0.1):
+        return corpus.subject(rng, {"false": 0.9, "face": 0.1})
+    if rng.random() < (0.7 if negative else 0.12):
         return scenes.decoy(corpus, rng) if rng.random() < 0.2 else None
     for _ in range(_LOOK_ALIKE_TRIES):
-        subject = corpus.subject(rng, shares)
-        if not negative or (possible(subject[1].pose) <= possible(NONE)).all():
+        subject = sometimes_folded(corpus.subject(rng, shares), rng)
+        if not negative or (possible(subject[1].pose) <= _SILENT).all():
             return subject
     return None
 
@@ -102,44 +108,43 @@ def _cut_off(image: Image, box: Box, rng: np.random.Generator) -> None:
         image[max(round(box.y1 + gap), 0) :] = GREY
 
 
-def _tracker_window(
-    corpus: Corpus, subject: Subject | None, size: int, rng: np.random.Generator, forearm: bool = False
-) -> Sample:
-    """The window around a rough box. Targets are the exact box's corners and the joints, from 0 to 1."""
+def _rough_box(stage: Stage, size: int, rng: np.random.Generator) -> tuple[Image, Mark]:
+    """The hand as it lies in the window around the finder's box, the last frame's, or one that missed the fingers."""
+    side, kind = size / TRACKER_CONTEXT, rng.random()
+    if kind < 0.1:
+        hand_px = side * rng.uniform(1.1, 1.75)
+        lift = (rng.normal(0, 0.1) * side, (side - hand_px) / 2)
+        return stage.film(size / 2 + np.array(lift), hand_px)
+    roughness = 1 if kind < 0.55 else 0.35
+    shift = rng.normal(0, 0.14 * roughness, 2).clip(-0.35, 0.35) * side
+    return stage.film(size / 2 + shift, side * np.exp(rng.normal(0, 0.2 * roughness)))
+
+
+def tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
+    """The window around a rough box. Targets are the exact box's corners and the joints, from 0 to 1.
+
+    Most gestures come only as crops, so a real arm could come to mean "none". Against that, the loss is told how
+    common each pose is in the sample's pool.
+    """
+    pool, size = corpus.pool(rng, SHARES), round(log_uniform(rng, 44, 120))
     points, weights = np.zeros((2 + JOINTS, 2), np.float32), np.zeros(2 + JOINTS, np.float32)
-    if subject is None:
-        image, pose = _film(scenes.handless_view(corpus, size, rng), rng), NO_HAND
+    if (subject := choose_subject(corpus, rng, {pool: 1}, negative)) is None:
+        image, pose = _film(scenes.strange_view(corpus, size, rng), rng), NO_HAND
     else:
-        roughness = 1 if rng.random() < 0.55 else 0.35  # the finder's box, or the last frame's
-        hand_px = size / TRACKER_CONTEXT * np.exp(rng.normal(0, 0.2 * roughness))
-        centre = size / 2 + rng.normal(0, 0.14 * roughness, 2).clip(-0.35, 0.35) * size / TRACKER_CONTEXT
-        image, mark = Stage(corpus, subject, size, rng).film(centre, hand_px, forearm=rng if forearm else None)
+        image, mark = _rough_box(Stage(corpus, subject, size, rng), size, rng)
         image, pose = _film(image, rng), mark.pose
         if rng.random() < 0.12:
             _cut_off(image, mark.box, rng)
         points[:2], weights[:2] = np.reshape(mark.box, (2, 2)) / size, mark.box_trust
         if mark.has_joints:
             points[2:], weights[2:] = mark.points / size, 1
-    crop = cut(image, Box(0, 0, size, size), TRACKER_SIZE)
-    return {"image": crop, "possible": possible(pose), "points": points, "point_weight": weights}
-
-
-def tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
-    size = round(log_uniform(rng, 52, 120))
-    subject = choose_subject(corpus, rng, {"crop": 0.5, "frame": 0.32, "drawn": 0.18}, negative)
-    return _tracker_window(corpus, subject, size, rng)
-
-
-def evened_tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
-    """For the second pass, which keeps a hand's surroundings from being a clue to its pose.
-
-    Most gestures come only as crops, so a real arm comes to mean "none". Here crops get an arm, and the loss is
-    told how common each pose is in the sample's pool.
-    """
-    pool = str(rng.choice(["crop", "frame", "located", "drawn"], p=[0.52, 0.28, 0.06, 0.14]))
-    subject = choose_subject(corpus, rng, {pool: 1}, negative)
-    sample = _tracker_window(corpus, subject, round(log_uniform(rng, 44, 120)), rng, forearm=rng.random() < 0.6)
-    return {**sample, "bias": corpus.bias(pool) * np.float32(not sample["possible"][POSES.index(NO_HAND)])}
+    return {
+        "image": cut(image, Box(0, 0, size, size), TRACKER_SIZE),
+        "possible": possible(pose),
+        "points": points,
+        "point_weight": weights,
+        "bias": corpus.bias(pool) * np.float32(pose != NO_HAND),
+    }
 
 
 def as_tracked(box: Box, rng: np.random.Generator, error: float = 0.04) -> Box:
@@ -152,14 +157,14 @@ def false_hand(corpus: Corpus, rng: np.random.Generator) -> Subject:
     """A box of a hand's shape on a piece of background."""
     width, height = rng.uniform(0.45, 1) * 90, 90.0
     box = Box.around(56, 56, *((width, height) if rng.random() < 0.75 else (height, width)))
-    return Still(scenes.handless_view(corpus, 112, rng), ()), Mark.from_box(NO_HAND, box, box_trust=0)
+    return Still(scenes.strange_view(corpus, 112, rng), ()), Mark.from_box(NO_HAND, box, box_trust=0)
 
 
 def reader_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
     """One frame of what the 3D-CNN sees."""
-    hand_px = log_uniform(rng, 34, 96)
+    hand_px = log_uniform(rng, *HAND_PX)
     size = round(hand_px * 1.3)
-    subject = choose_subject(corpus, rng, {"crop": 0.66, "frame": 0.19, "drawn": 0.15}, negative)
+    subject = choose_subject(corpus, rng, SHARES, negative)
     image, mark = Stage(corpus, subject or false_hand(corpus, rng), size, rng).film(np.full(2, size / 2), hand_px)
     crop = letterbox(_film(image, rng), as_tracked(mark.box, rng), READER_SIZE)
     return {"image": crop, "possible": possible(mark.pose)}

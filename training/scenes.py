@@ -6,9 +6,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from handcue.inference.geometry import GREY, Box, Image
-from handcue.inference.gestures import NO_HAND
+from handcue.inference.geometry import GREY, Box, Image, cut
+from handcue.inference.gestures import NO_HAND, NONE
+from handcue.training import skeleton
 from handcue.training.corpus import CROP_MAX_SIDE, Corpus, Subject
+from handcue.training.drawn_hand import skin_colour
 from handcue.training.stills import Mark, Still
 
 # What a pose becomes when it is turned far, and by how many degrees.
@@ -16,12 +18,18 @@ _TURNED = {
     "thumb_up": ("thumb_side", 80, 105),
     "thumb_down": ("thumb_side", 80, 105),
     "finger_raise": ("point", 85, 180),
+    "l_shape": ("point", 90, 180),
     "hand_raise": ("idle", 85, 180),
     "stop_inverted": ("idle", 85, 180),
     "peace": ("idle", 100, 180),
+    "two_up": ("idle", 90, 180),
     "four": ("idle", 85, 180),
     "idle": ("idle", 0, 180),
+    NONE: (NONE, 0, 60),
 }
+# The most that a pose is tilted and stays itself. A thumb is the first to change its meaning.
+_MAX_TILT = {"thumb_up": 35, "thumb_down": 35, "thumb_side": 25, "point": 30, "call": 100, "rock": 75, "fist": 70}
+_USUAL_MAX_TILT = 55
 
 
 def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
@@ -30,12 +38,12 @@ def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
 
 def orient(mark: Mark, rng: np.random.Generator) -> tuple[np.ndarray, str]:
     """A random flip, tilt and stretch (2 x 2), and the pose that the hand then shows."""
-    pose, degrees = mark.pose, min(abs(rng.normal(0, 17)), 30 if mark.pose.startswith("thumb") else 42)
-    if pose in _TURNED and rng.random() < 0.1:
+    pose, degrees = mark.pose, _MAX_TILT.get(mark.pose, _USUAL_MAX_TILT) * rng.random() ** 1.6
+    if pose in _TURNED and rng.random() < 0.12:
         pose, low, high = _TURNED[pose]
         degrees = rng.uniform(low, high)
     angle = math.radians(degrees) * (1 if rng.random() < 0.5 else -1)
-    stretch = math.exp(rng.normal(0, 0.08)) * (1 if rng.random() < 0.5 else -1)
+    stretch = math.exp(rng.normal(0, 0.1)) * (1 if rng.random() < 0.5 else -1)
     cos, sin = math.cos(angle), math.sin(angle)
     return np.array([[cos * stretch, -sin], [sin * stretch, cos]]), pose
 
@@ -84,25 +92,32 @@ def handless_view(corpus: Corpus, size: int, rng: np.random.Generator) -> Image:
     return np.full((size, size, 3), GREY, np.uint8)
 
 
+def strange_view(corpus: Corpus, size: int, rng: np.random.Generator) -> Image:
+    """A handless view that may be turned, or tinted like skin: the data has few things that are no hand."""
+    image, kind = handless_view(corpus, size, rng), rng.random()
+    if rng.random() < 0.2:
+        image = cv2.rotate(image, int(rng.integers(3)))
+    return _camouflaged(image, skin_colour(rng.random()), rng) if kind < 0.25 else image
+
+
 def is_cut_out(still: Still) -> bool:
     """A crop or a drawn hand, which needs a background."""
-    return still.image.shape[2] == 4 or max(still.image.shape[:2]) <= CROP_MAX_SIDE
+    return still.matte is not None or still.image.shape[2] == 4 or max(still.image.shape[:2]) <= CROP_MAX_SIDE
 
 
-def paste(background: Image, cut_out: Image, affine: np.ndarray, feather: float) -> Image:
-    """A drawn hand is laid on by its own alpha; a crop fades out over `feather` of its size, beyond its edge."""
-    size = len(background)
-    if cut_out.shape[2] == 4:
-        warped = warp(cut_out, affine, size, cv2.BORDER_REPLICATE)
-        colour, alpha = cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), warped[..., 3].astype(np.float32) / 255
-    else:
-        height, width = cut_out.shape[:2]
-        reach = max(round(feather * max(height, width)), 1)
-        across, down = (np.minimum(r := np.arange(n + 2 * reach, dtype=np.float32), r[::-1]) for n in (width, height))
-        mask = np.outer((down / reach).clip(0, 1), (across / reach).clip(0, 1))
-        grown = affine - np.column_stack([np.zeros((2, 2)), affine[:, :2].sum(1) * reach])
-        colour, alpha = warp(cut_out, affine, size, cv2.BORDER_REPLICATE), warp(mask, grown, size, fill=0)
+def _blend(background: Image, colour: Image, alpha: np.ndarray) -> Image:
     return cv2.blendLinear(colour, background, alpha, 1 - alpha)
+
+
+def _feathered(background: Image, crop: Image, affine: np.ndarray, feather: float) -> Image:
+    """The crop fades out over `feather` of its size, beyond its edge."""
+    size, (height, width) = len(background), crop.shape[:2]
+    reach = max(round(feather * max(height, width)), 1)
+    across, down = (np.minimum(r := np.arange(n + 2 * reach, dtype=np.float32), r[::-1]) for n in (width, height))
+    mask = np.outer(np.minimum(down / reach, 1), np.minimum(across / reach, 1))
+    grown = affine.copy()
+    grown[:, 2] -= affine[:, :2].sum(1) * reach
+    return _blend(background, warp(crop, affine, size, cv2.BORDER_REPLICATE), warp(mask, grown, size, fill=0))
 
 
 def decoy(corpus: Corpus, rng: np.random.Generator) -> Subject:
@@ -111,21 +126,74 @@ def decoy(corpus: Corpus, rng: np.random.Generator) -> Subject:
     return Still(patch, ()), Mark.from_box(NO_HAND, Box(0, 0, patch.shape[1], 64), box_trust=0)
 
 
-def _with_forearm(background: Image, crop: Image, box: Box, rng: np.random.Generator) -> Image:
-    """A crop ends at the wrist. This lays an arm of its colour behind it, towards the floor or a side."""
-    height, width = crop.shape[:2]
-    skin = np.median(crop[height // 2 : -height // 8, width // 3 : -width // 3].reshape(-1, 3), axis=0)
-    angle, scene = rng.normal(0, 0.7), background.copy()
+def _has_matte(subject: Subject) -> bool:
+    return subject[0].matte is not None and subject[1].pose != "mute"  # which needs its own face
+
+
+def _skin(still: Still) -> np.ndarray:
+    if still.matte is not None:
+        return np.array(cv2.mean(still.image, still.matte // 255)[:3])
+    if still.image.shape[2] == 4:
+        middle = len(still.image) // 2
+        return np.array(cv2.mean(hand := still.image[: middle + 8], hand[..., 3] // 255)[:3])
+    height, width = still.image.shape[:2]
+    return np.array(cv2.mean(still.image[height // 2 : height - height // 8, width // 3 : width - width // 3])[:3])
+
+
+def _with_forearm(background: Image, skin: np.ndarray, mark: Mark, rng: np.random.Generator) -> Image:
+    """A crop ends at the wrist. This lays an arm of its colour behind it: in line with the palm, or hanging."""
+    box, scene = mark.box, background.copy()
+    wrist, (x, y) = np.array(box.centre), (0, 1)
+    thickness = rng.uniform(0.28, 0.48) * box.side
+    if mark.has_joints:
+        wrist, (x, y) = mark.points[0], (0, rng.uniform(0, 1)) - skeleton.direction(mark.points)
+        thickness = rng.uniform(0.55, 0.85) * skeleton.unit(mark.points)
+    angle = math.atan2(x, y) + rng.normal(0, 0.35 if mark.has_joints else 0.7)
     along = np.array([math.sin(angle), math.cos(angle)]) * box.side
-    wrist, thickness = box.centre + 0.25 * along, rng.uniform(0.28, 0.48) * box.side
-    for start, colour in (
-        (0, skin * rng.uniform(0.75, 1.05)),
-        (rng.uniform(0.5, 2), rng.uniform(0, 200) + rng.uniform(0, 55, 3)),
-    ):
+    wrist = wrist + along * (0.05 if mark.has_joints else 0.25)
+    sleeve = rng.uniform(0, 200) + rng.uniform(0, 55, 3)
+    for start, colour in ((0, skin * rng.uniform(0.75, 1.1)), (rng.uniform(0.25, 1.8), sleeve)):
         near, far = ((wrist + reach * along).astype(int).tolist() for reach in (start, 3))
         for share, shade in ((1, 0.8), (0.8, 0.92), (0.5, 1)):
-            cv2.line(scene, near, far, (colour * shade).tolist(), max(round(thickness * share), 1), cv2.LINE_AA)
+            cv2.line(scene, near, far, (colour * shade).tolist(), max(round(thickness * share), 1))
     return scene
+
+
+def _camouflaged(background: Image, skin: np.ndarray, rng: np.random.Generator) -> Image:
+    """Tinted like the skin, as a face, wood or a dim room is."""
+    wanted = skin * np.exp(rng.normal(0, 0.2) + rng.normal(0, 0.06, 3))
+    kept = rng.uniform(0.35, 0.9)
+    shift = wanted - kept * np.array(cv2.mean(background)[:3])
+    return cv2.transform(background, np.column_stack([kept * np.eye(3), shift]))
+
+
+def _face_view(corpus: Corpus, skin: np.ndarray, size: int, rng: np.random.Generator) -> Image:
+    """A face a little smaller than the hand, behind its fingers, and most often in the same skin and light."""
+    still, face = corpus.subject(rng, {"face": 1})
+    linear, centre = np.diag([rng.choice([-1, 1]), 1]), rng.uniform((0.1, 0.1), (0.9, 0.6)) * size
+    image = warp(still.image, placement(face, linear, centre, size * log_uniform(rng, 0.28, 0.8)), size)
+    own = np.array(cv2.mean(cut(still.image, face.box.square(0.5), 4))[:3])
+    gain = ((skin + 10) / (own + 10)) ** min(rng.uniform(0, 2), 1) * np.exp(rng.normal(0, 0.12))
+    return cv2.transform(image, np.diag(gain))
+
+
+def paste(
+    background: Image, subject: Subject, affine: np.ndarray, rng: np.random.Generator, matted: bool = False
+) -> Image:
+    """A drawn hand is laid on by its alpha, and a real one by its matte or with its own surroundings."""
+    (still, mark), size = subject, len(background)
+    image, feather, way = still.image, log_uniform(rng, 0.04, 0.4), rng.random() * (not matted and not still.is_edited)
+    if image.shape[2] == 4:
+        warped = warp(image, affine, size, cv2.BORDER_REPLICATE)
+        return _blend(background, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), warped[..., 3] / np.float32(255))
+    if mark.pose == NO_HAND or way > 0.8:
+        return _feathered(background, image, affine, feather)
+    if _has_matte(subject) and way < 0.55:
+        armed = _with_forearm(background, _skin(still), mark.moved(affine), rng)
+        alpha = warp(still.matte, affine, size, fill=0) / np.float32(255)
+        return _blend(armed, warp(image, affine, size, cv2.BORDER_REPLICATE), alpha)
+    around = _feathered(background, image, affine, 0.1 + 2 * feather)
+    return _feathered(_with_forearm(around, _skin(still), mark.moved(affine), rng), image, affine, 0.08)
 
 
 class Stage:
@@ -133,20 +201,22 @@ class Stage:
 
     def __init__(self, corpus: Corpus, subject: Subject, size: int, rng: np.random.Generator) -> None:
         self._still, self._mark = subject
-        self._size = size
+        self._size, self._look = size, rng.integers(2**62)
         self._linear, self.pose = orient(self._mark, rng)
-        self._feather = log_uniform(rng, 0.04, 0.4)
-        self._background = handless_view(corpus, size, rng) if is_cut_out(self._still) else None
+        can_show_face = _has_matte(subject) or self._still.image.shape[2] == 4
+        self._on_face = can_show_face and corpus.has("face") and rng.random() < 0.35
+        self._background = None
+        if self._on_face:
+            self._background = _face_view(corpus, _skin(self._still), size, rng)
+        elif is_cut_out(self._still):
+            plain = handless_view(corpus, size, rng)
+            self._background = _camouflaged(plain, _skin(self._still), rng) if rng.random() < 0.25 else plain
 
-    def film(
-        self, centre_xy: np.ndarray, hand_px: float, degrees: float = 0, forearm: np.random.Generator | None = None
-    ) -> tuple[Image, Mark]:
+    def film(self, centre_xy: np.ndarray, hand_px: float, degrees: float = 0) -> tuple[Image, Mark]:
         linear = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2] @ self._linear
         affine = placement(self._mark, linear, centre_xy, hand_px)
-        mark, image = replace(self._mark.moved(affine), pose=self.pose), self._still.image
+        mark = replace(self._mark.moved(affine), pose=self.pose)
         if self._background is None:
-            return warp(image, affine, self._size), mark
-        if forearm and image.shape[2] == 3 and min(image.shape[:2]) >= 8 and self.pose != NO_HAND:
-            around = paste(self._background, image, affine, forearm.uniform(0.15, 0.9))
-            return paste(_with_forearm(around, image, mark.box, forearm), image, affine, 0.08), mark
-        return paste(self._background, image, affine, self._feather), mark
+            return warp(self._still.image, affine, self._size), mark
+        look = np.random.default_rng(self._look)
+        return paste(self._background, (self._still, self._mark), affine, look, self._on_face), mark

@@ -6,11 +6,10 @@ from handcue.inference.geometry import Box, letterbox, motion
 from handcue.inference.ring import FRAMES
 from handcue.training.corpus import Corpus
 from handcue.training.labels import POSES, possible
-from handcue.training.samples import READER_SIZE, Sample, as_tracked, choose_subject, false_hand
+from handcue.training.samples import HAND_PX, READER_SIZE, SHARES, Sample, as_tracked, choose_subject, false_hand
 from handcue.training.scenes import Stage, log_uniform
 from handcue.training.webcam_faults import degrade, relight, smear
 
-_SHARES = {"crop": 0.54, "frame": 0.19, "located": 0.12, "drawn": 0.15}
 _KINDS = {"picture": 0.1, "held": 0.55, "passing": 0.15, "waving": 0.08, "changing": 0.12}
 _STEPS = np.arange(FRAMES)[:, None]
 
@@ -36,11 +35,11 @@ def _path(kind: str, rng: np.random.Generator) -> np.ndarray:
 def sequence_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
     """Four crops of a hand and its boxes' motion. Only a held pose is a gesture."""
     kind = "held" if negative else str(rng.choice(list(_KINDS), p=list(_KINDS.values())))
-    hand_px = log_uniform(rng, 34, 96)
+    hand_px = log_uniform(rng, *HAND_PX)
     size = round(hand_px * 1.4)
 
     def stage() -> Stage:
-        return Stage(corpus, choose_subject(corpus, rng, _SHARES, negative) or false_hand(corpus, rng), size, rng)
+        return Stage(corpus, choose_subject(corpus, rng, SHARES, negative) or false_hand(corpus, rng), size, rng)
 
     stages = [stage()] * FRAMES
     if kind == "changing":

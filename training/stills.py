@@ -1,6 +1,7 @@
 """One labelled picture, as every part of training sees it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Mark:
     def has_joints(self) -> bool:
         return len(self.points) == JOINTS
 
-    @property
+    @cached_property
     def box(self) -> Box:
         (x0, y0), (x1, y1) = self.points.min(0).tolist(), self.points.max(0).tolist()
         margin = BOX_MARGIN * max(x1 - x0, y1 - y0) if self.has_joints else 0
@@ -43,6 +44,9 @@ class Mark:
 class Still:
     image: Image  # BGR; a drawn hand is BGRA
     marks: tuple[Mark, ...]
+    matte: Image | None = None  # of a cut-out: what its hand covers, from 0 to 255
+    is_edited: bool = False  # its matte shows another pose than its picture
+    faces: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True)

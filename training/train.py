@@ -3,35 +3,72 @@
 from collections.abc import Collection
 from pathlib import Path
 
+import numpy as np
+
 from handcue.training import mask_model, recipe
 from handcue.training.cnn3d import Cnn3d
 from handcue.training.corpus import split_corpus
+from handcue.training.cut_outs import with_cut_outs, with_faces
 from handcue.training.datasets import Warn, read_items
 from handcue.training.graphs import Cnn3dGraph, FinderGraph, TrackerGraph
 from handcue.training.harden import gesture_gan
+from handcue.training.joints import FindJoints
 from handcue.training.networks import Finder, Reader, Tracker
-from handcue.training.run import Run, Setup, digest
+from handcue.training.rare_poses import redrawn_hands
+from handcue.training.run import Run, Setup, Split, digest
+from handcue.training.stills import Item
 from handcue.training.surveyor import Surveyor
 
+FIRST_PASS = "first_pass"  # the folder of the models whose mistakes are learned from
 
-def train(sources: list[Path], networks: Collection[str], setup: Setup, warn: Warn) -> None:
-    items = read_items(sources, warn)
-    run, split = Run(setup, digest(items)), split_corpus(items)
+
+def _enriched(run: Run, items: list[Item]) -> Split:
+    """With what the first passes find in the data, and with generated hands."""
+    training, validation = split_corpus(items, Surveyor(run.setup.out / FIRST_PASS))
+    own = run.setup.out / gesture_gan.SHIPPED.name
+    generator = gesture_gan.load(own if own.exists() else gesture_gan.SHIPPED)
+    rng, count = np.random.default_rng(run.setup.seed), run.count(recipe.GENERATED_HANDS, 50)
+    return training.with_generated(redrawn_hands(generator, items, count, rng)), validation
+
+
+def _train_recognizer(run: Run, items: list[Item], split: Split, networks: Collection[str]) -> None:
+    finder, tracker = Finder(run.setup.pretrained), Tracker(run.setup.pretrained)
     if "finder" in networks:
-        run.fit(finder := Finder(setup.pretrained), recipe.FINDER, split)
+        run.fit(finder, recipe.FINDER, split)
+        run.ship(FinderGraph(finder), recipe.FINDER, split, FIRST_PASS)
+    if "tracker" in networks or "cnn3d" in networks:
+        run.fit(tracker, recipe.TRACKER, split)
+        run.ship(TrackerGraph(tracker), recipe.TRACKER, split, FIRST_PASS)
+    enriched, reader = _enriched(run, items), Reader(run.setup.pretrained).start_from(tracker)
+    if "finder" in networks:
+        run.fit(finder, recipe.FINDER_AGAIN, enriched)
         run.ship(FinderGraph(finder), recipe.FINDER, split)
     if "tracker" in networks:
-        run.fit(tracker := Tracker(setup.pretrained), recipe.TRACKER, split)
-        run.ship(TrackerGraph(tracker), recipe.TRACKER, split)
-    surveyed = split_corpus(items, Surveyor(setup.out)) if {"tracker", "cnn3d"} & set(networks) else split
-    if "tracker" in networks:
-        run.fit(tracker, recipe.EVENED, surveyed)
+        run.fit(tracker, recipe.TRACKER_AGAIN, enriched)
         run.ship(TrackerGraph(tracker), recipe.TRACKER, split)
     if "cnn3d" in networks:
-        run.fit(reader := Reader(setup.pretrained), recipe.READER, split)
-        run.fit(cnn3d := Cnn3d(reader), recipe.CNN3D, surveyed)
-        run.ship(Cnn3dGraph(cnn3d), recipe.CNN3D, surveyed)
-    if "masks" in networks:
-        mask_model.train(run)
+        run.fit(reader, recipe.READER, enriched)
+        run.fit(cnn3d := Cnn3d(reader), recipe.CNN3D, enriched)
+        run.ship(Cnn3dGraph(cnn3d), recipe.CNN3D, enriched)
+
+
+def train(
+    sources: list[Path],
+    networks: Collection[str],
+    setup: Setup,
+    find_joints: FindJoints,
+    find_faces: FindJoints,
+    warn: Warn,
+) -> None:
+    items = (
+        with_faces(with_cut_outs(read_items(sources, warn), find_joints), find_faces)
+        if set(networks) != {"masks"}
+        else []
+    )
+    run, split = Run(setup, digest(items)), split_corpus(items)
     if "generator" in networks:
-        gesture_gan.train(run, items)
+        gesture_gan.train(run, split)
+    if {"finder", "tracker", "cnn3d"} & set(networks):
+        _train_recognizer(run, items, split, networks)
+    if "masks" in networks:
+        mask_model.train(Run(setup, digest([])))

@@ -10,14 +10,19 @@ _NOISE = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
 
 
 def relight(image: Image, rng: np.random.Generator) -> Image:
-    """Exposure, contrast, white balance, saturation, and the haze and silhouette of back light."""
+    """Exposure, contrast, white balance, shade, saturation, and the haze and silhouette of back light."""
     gain = np.exp(min(rng.normal(-0.08, 0.2), 0.2) + rng.normal(0, 0.05, 3))
     gamma, haze = np.exp(rng.normal(0, 0.25)), max(rng.normal(0, 0.06), -0.04)
     if rng.random() < 0.1:
         gain, gamma, haze = gain * rng.uniform(0.5, 1.2), rng.uniform(1.2, 2), rng.uniform(0.03, 0.25)
     curve = (haze + (1 - haze) * gain * _LEVELS**gamma).clip(0, 1)
     image = cv2.LUT(image, (curve * 255).astype(np.uint8)[None])
-    saturation = 0 if rng.random() < 0.04 else rng.uniform(0.55, 1.35)
+    if rng.random() < 0.3:  # uneven light
+        field = cv2.resize(
+            (128 * np.exp(rng.normal(0, 0.25, (4, 4)))).clip(0, 255).astype(np.uint8), image.shape[1::-1]
+        )
+        image = cv2.multiply(image, cv2.merge([field] * 3), scale=1 / 128)
+    saturation = 0 if rng.random() < 0.04 else rng.uniform(0.55, 1.5)
     return cv2.transform(image, saturation * np.eye(3) + (1 - saturation) * np.array([[0.114, 0.587, 0.299]]))
 
 

@@ -7,11 +7,10 @@ import numpy as np
 from tqdm import tqdm
 
 from handcue.inference.geometry import Box, Image, cut
-from handcue.training import scenes
+from handcue.training import scenes, skeleton
 from handcue.training.corpus import Subject
-from handcue.training.harden import skeleton
 from handcue.training.harden.gesture_gan import Generator, condition
-from handcue.training.harden.joints import FindJoints
+from handcue.training.joints import FindJoints
 from handcue.training.stills import Item, Mark, Still
 
 BATCH = 32
@@ -58,7 +57,7 @@ def _laid_back(image: Image, crop: Image, hole: Image, to_canvas: np.ndarray) ->
     return cv2.blendLinear(painted, image, alpha, 1 - alpha)
 
 
-def _paint(generator: Generator, orders: list[Order]) -> list[tuple[Still, Image]]:
+def _paint_batch(generator: Generator, orders: list[Order]) -> list[tuple[Still, Image]]:
     maps = [skeleton.on_canvas(one.seed[1].points, one.goal.points) for one in orders]
     crops = [scenes.warp(one.seed[0].image, affine, skeleton.SIZE) for one, affine in zip(orders, maps, strict=True)]
     conditions = [
@@ -76,9 +75,14 @@ def _paint(generator: Generator, orders: list[Order]) -> list[tuple[Still, Image
     ]
 
 
-def redraw(generator: Generator, orders: list[Order], find_joints: FindJoints) -> list[Redrawn]:
+def paint(generator: Generator, orders: list[Order]) -> list[tuple[Still, Image]]:
+    """Each result, and a strip of its seed, skeleton and result."""
     starts = tqdm(range(0, len(orders), BATCH), "generating", leave=False, disable=None)
-    painted = [pair for start in starts for pair in _paint(generator, orders[start : start + BATCH])]
+    return [pair for start in starts for pair in _paint_batch(generator, orders[start : start + BATCH])]
+
+
+def redraw(generator: Generator, orders: list[Order], find_joints: FindJoints) -> list[Redrawn]:
+    painted = paint(generator, orders)
     windows = [one.goal.box.square(CHECK_CONTEXT) for one in orders]
     found = find_joints(
         [cut(still.image, window, CHECK_SIZE) for (still, _), window in zip(painted, windows, strict=True)]
@@ -97,7 +101,7 @@ def upright(seeds: list[Subject], goals: list[np.ndarray]) -> list[Subject]:
     return [seed for seed in seeds if abs(skeleton.direction(seed[1].points)[1] - rise) < 0.25] or seeds
 
 
-def negatives(
+def in_pose(
     seeds: list[Subject], goals: list[np.ndarray], pose: str, count: int, rng: np.random.Generator, aligned: bool = True
 ) -> list[Order]:
     fitting = upright(seeds, goals)

@@ -6,6 +6,7 @@ True pairs are rare, so a hand with its pose hidden, plus its own skeleton, make
 from itertools import pairwise
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -13,15 +14,13 @@ from torch import Tensor, nn
 from handcue import assets
 from handcue.inference.files import replacing
 from handcue.inference.geometry import Image
-from handcue.training import adversarial, scenes
+from handcue.training import adversarial, scenes, skeleton
 from handcue.training.backbone import Backbone
-from handcue.training.corpus import Corpus, Subject, split_corpus
-from handcue.training.harden import skeleton
+from handcue.training.corpus import Corpus, Subject
 from handcue.training.loop import ADAM_FOR_GANS, Plan, load_checkpoint
 from handcue.training.networks import Batch
-from handcue.training.run import Run
+from handcue.training.run import Run, Split
 from handcue.training.samples import Sample
-from handcue.training.stills import Item
 from handcue.training.webcam_faults import relight
 
 SHIPPED = assets.FOLDER / "generator.pt"
@@ -43,15 +42,22 @@ def pair_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sam
     """Another hand's shape is hidden too, so that the hole says nothing of the pose."""
 
     def jointed(shares: dict[str, float]) -> Subject:
-        while not (subject := corpus.subject(rng, shares))[1].has_joints or subject[1].box.side < rng.uniform(28, 60):
+        while not (subject := corpus.subject(rng, shares))[1].has_joints or subject[1].box.side < rng.uniform(36, 72):
             shares = {**shares, "drawn": shares["drawn"] * 1.1}  # the data may have no joints at all
         return subject
 
-    stage = scenes.Stage(corpus, jointed({"frame": 0.95, "drawn": 0.03}), skeleton.SIZE, rng)
-    hand_px = skeleton.SIZE / skeleton.CONTEXT * rng.uniform(0.75, 1.05)
-    image, mark = stage.film(skeleton.SIZE / 2 + rng.normal(0, 2, 2), hand_px)
+    still, mark = jointed({"frame": 0.35, "crop": 0.63, "drawn": 0.01})
+    centre, hand_px = (
+        skeleton.SIZE / 2 + rng.normal(0, 2, 2),
+        skeleton.SIZE / skeleton.CONTEXT * rng.uniform(0.75, 1.05),
+    )
+    if still.matte is None:
+        image, mark = scenes.Stage(corpus, (still, mark), skeleton.SIZE, rng).film(centre, hand_px)
+    else:  # in its own surroundings, or the generator would learn to paint seams
+        affine = scenes.placement(mark, scenes.orient(mark, rng)[0], centre, hand_px)
+        image, mark = scenes.warp(still.image, affine, skeleton.SIZE, cv2.BORDER_REPLICATE), mark.moved(affine)
     image = relight(image, rng) if rng.random() < 0.3 else image
-    other = skeleton.fitted_to(jointed({"frame": 1, "drawn": 0.01})[1].points, mark.points)
+    other = skeleton.fitted_to(jointed({"frame": 0.3, "crop": 0.7, "drawn": 0.01})[1].points, mark.points)
     return {"condition": condition(image, mark.points, mark.points, other), "image": image}
 
 
@@ -72,7 +78,7 @@ class Generator(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        widths = (32, 64, 112, 144)
+        widths = (48, 96, 160, 208)
         self.down = nn.ModuleList(_layer(before, after, 2) for before, after in pairwise((8, *widths)))
         self.middle = _layer(widths[-1], widths[-1])
         self.widen = nn.ModuleList(_doubling(deep, fine) for fine, deep in pairwise(widths))
@@ -99,7 +105,7 @@ class _Critic(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.layers = nn.Sequential(adversarial.critic_layers(6, (24, 48, 96)), nn.Conv2d(96, 1, 3))
+        self.layers = nn.Sequential(adversarial.critic_layers(6, (32, 64, 128)), nn.Conv2d(128, 1, 3))
 
     def forward(self, image: Tensor, skeletons: Tensor) -> Tensor:
         return self.layers(torch.cat([image, skeletons], 1))
@@ -123,13 +129,13 @@ class GestureGan(nn.Module):
 
 
 PLAN = Plan(
-    "gesture_gan", pair_sample, epochs=30, epoch_samples=8000, batch=16, learning_rate=1e-3, optimizer=ADAM_FOR_GANS,
+    "gesture_gan", pair_sample, epochs=14, epoch_samples=4800, batch=16, learning_rate=1e-3, optimizer=ADAM_FOR_GANS,
     mines=False, adversarial=True, metrics=("pixels", "perceptual", "critic"),
 )  # fmt: skip
 
 
-def train(run: Run, items: list[Item]) -> None:
-    run.fit(gan := GestureGan(run.setup.pretrained), PLAN, split_corpus(items))
+def train(run: Run, split: Split) -> None:
+    run.fit(gan := GestureGan(run.setup.pretrained), PLAN, split)
     with replacing(run.setup.out / SHIPPED.name) as aside, aside.open("wb") as file:
         torch.save(gan.generator.half().state_dict(), file)
 

@@ -1,23 +1,21 @@
 """The skeletons to generate: of a built-in pose, or of the user's examples."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
+from handcue.training import skeleton
 from handcue.training.drawn_hand import SHAPES, draw_hand
-from handcue.training.harden import skeleton
 
 BUILT_IN = ("peace", "ok", "four", "rock")  # the paper's goal poses
-VIEWS = 40
 
 
 @cache
-def drawn_skeletons(pose: str) -> list[np.ndarray]:
-    rng, shapes = np.random.default_rng(0), SHAPES[pose]
-    if pose == "ok":  # turned so that the ring stands clear of the palm
-        shapes = tuple(replace(shape, yaw=(-55, -20)) for shape in shapes)
-    return [draw_hand(pose, rng, 12, shapes[view % len(shapes)]).marks[0].points for view in range(VIEWS)]
+def drawn_skeletons(pose: str, views: int = 40) -> list[np.ndarray]:
+    """Without half-curled idle hands: flat on a picture, they pass for a palm or a fist."""
+    rng = np.random.default_rng(0)
+    shapes = [shape for shape in SHAPES[pose] if pose != "idle" or set(shape.fingers) <= set("Io")]
+    return [draw_hand(pose, rng, 12, shapes[view % len(shapes)]).marks[0].points for view in range(views)]
 
 
 def nearest_pose(joints: np.ndarray) -> str:

@@ -13,7 +13,7 @@ from handcue.training.corpus import Subject, is_validation, split_corpus
 from handcue.training.datasets import Warn, read_items
 from handcue.training.graphs import Cnn3dGraph
 from handcue.training.harden import comparison, generate, gesture_gan, goals, seeds, student
-from handcue.training.harden.joints import FindJoints
+from handcue.training.joints import FindJoints
 from handcue.training.run import Run, Setup, digest
 from handcue.training.stills import Item, Mark, Still
 
@@ -84,7 +84,7 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
     starts += seeds.drawn(usual[0], kept, max(run.count(DRAWN_SEEDS, 20) - len(starts), len(kept)), rng)
     # The examples are seeds too, for both labels: their skin, light and room must be no clue either.
     own = examples * (len(starts) // (4 * len(examples)) + 1) if examples else []
-    orders = generate.negatives(starts + own, skeletons, NONE, run.count(NEGATIVES, 40), rng)
+    orders = generate.in_pose(starts + own, skeletons, NONE, run.count(NEGATIVES, 40), rng)
     gestures = generate.positives(starts, run.count(POSITIVES, 20), rng)
     for seed, pose in zip(own[: len(gestures) // 2], rng.choice(kept, len(own)).tolist(), strict=False):
         gestures.append(generate.order(seed, goals.drawn_skeletons(pose), pose, rng))

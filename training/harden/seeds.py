@@ -5,11 +5,10 @@ from collections.abc import Collection
 import numpy as np
 
 from handcue.inference.geometry import Box
-from handcue.training import scenes
+from handcue.training import scenes, skeleton
 from handcue.training.corpus import CROP_MAX_SIDE, Corpus, Subject
 from handcue.training.drawn_hand import draw_hand
-from handcue.training.harden import skeleton
-from handcue.training.harden.joints import FindJoints
+from handcue.training.joints import FindJoints
 from handcue.training.stills import Item, Mark, Still
 
 MIN_HAND_PX = 40
@@ -18,8 +17,8 @@ SCENE = 192
 
 
 def jointed(items: list[Item], poses: Collection[str]) -> list[Subject]:
-    """Those that came with joints."""
-    marked = ((item.still, mark) for item in items for mark in item.still.marks)
+    """Those that came with joints, in whole pictures."""
+    marked = ((item.still, mark) for item in items if item.pose is None for mark in item.still.marks)
     return [
         (still, mark)
         for still, mark in marked

@@ -56,7 +56,7 @@ def frames_sample(material: Material, rng: np.random.Generator, negative: bool) 
         return _labelled(strip.reshape(FRAMES, HEIGHT, WIDTH, 3)[:, :, :: rng.choice([-1, 1])].copy(), pose)
     stage = scenes.Stage(corpus, _of_any_class(corpus, rng), WIDTH + TREMOR, rng)
     scene = degrade(
-        relight(stage.film(rng.uniform((25, 28), (WIDTH - 25, HEIGHT - 28)), scenes.log_uniform(rng, 20, 60))[0], rng),
+        relight(stage.film(rng.uniform((25, 28), (WIDTH - 25, HEIGHT - 28)), scenes.log_uniform(rng, 17, 70))[0], rng),
         rng,
     )
     return _labelled(
@@ -79,7 +79,7 @@ def crop_sample(material: Material, rng: np.random.Generator, negative: bool) ->
 class Contender(Classifier):
     title: str
     plan: Plan  # of the starting model
-    further: float  # each variant's training, as a share of that
+    further: float  # each variant's training, as a share of that at its usual length
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__()
@@ -90,31 +90,31 @@ class Contender(Classifier):
 
 
 class SixLayers(Contender):
-    title, further = "Six-layer 3D-CNN", 0.07
-    plan = Plan("six_layers", frames_sample, 10, 5600, 16, 1e-2, SGD, weight_decay=1e-5, mines=False)
+    title, further = "Six-layer 3D-CNN", 0.13
+    plan = Plan("six_layers", frames_sample, 16, 4800, 16, 1e-2, SGD, weight_decay=1e-5, mines=False, repeats=3)
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__(pretrained)
         layers: list[nn.Module] = []
         for before, after, stride in (
-            (3, 8, (1, 2, 2)),
-            (8, 16, (2, 2, 2)),
-            (16, 32, (1, 2, 2)),
-            (32, 48, (2, 1, 1)),
-            (48, 64, (1, 2, 2)),
-            (64, 64, 1),
+            (3, 12, (1, 2, 2)),
+            (12, 24, (2, 2, 2)),
+            (24, 48, (1, 2, 2)),
+            (48, 64, (2, 1, 1)),
+            (64, 96, (1, 2, 2)),
+            (96, 96, 1),
         ):
             layers += [nn.Conv3d(before, after, 3, stride, 1, bias=False), nn.BatchNorm3d(after), nn.ReLU()]
         self.layers = nn.Sequential(*layers)
-        self.classes = nn.Sequential(nn.Linear(64, 128), nn.ReLU(), nn.Dropout(0.2), nn.Linear(128, len(CLASSES)))
+        self.classes = nn.Sequential(nn.Linear(96, 128), nn.ReLU(), nn.Dropout(0.2), nn.Linear(128, len(CLASSES)))
 
     def logits(self, image: Tensor) -> Tensor:
         return self.classes(self.layers(image.permute(0, 4, 1, 2, 3).float()).mean((2, 3, 4)))
 
 
 class MobileNet(Contender):
-    title, further = "MobileNetV2", 0.1
-    plan = Plan("mobilenet", frame_sample, 8, 2400, 32, 1e-2, SGD, weight_decay=1e-5, mines=False)
+    title, further = "MobileNetV2", 0.25
+    plan = Plan("mobilenet", frame_sample, 4, 4800, 32, 1e-2, SGD, weight_decay=1e-5, mines=False)
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__(pretrained)
@@ -131,8 +131,8 @@ class MobileNet(Contender):
 class Ours(Contender):
     """The shipped 3D-CNN's per-frame part, on the shipped tracker's boxes. On a still, the two are one."""
 
-    title, further = "Handcue's architecture", 0.2
-    plan = Plan("ours", crop_sample, 6, 6400, 64, 2e-3, mines=False)
+    title, further = "Handcue's architecture", 0.7
+    plan = Plan("ours", crop_sample, 6, 4800, 64, 2e-3, mines=False)
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__(pretrained)

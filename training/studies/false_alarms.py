@@ -14,11 +14,12 @@ from handcue.inference.gestures import NO_HAND, NONE
 from handcue.inference.tracks import Locator
 from handcue.training import report
 from handcue.training.corpus import Corpus, is_validation, split_corpus
+from handcue.training.cut_outs import with_cut_outs
 from handcue.training.datasets import Warn, read_items
 from handcue.training.graphs import WholeFrameGraph
 from handcue.training.harden import generate, gesture_gan, goals, seeds
-from handcue.training.harden.joints import FindJoints
 from handcue.training.harden.student import Mixture
+from handcue.training.joints import FindJoints
 from handcue.training.run import Run, Setup, digest
 from handcue.training.stills import Item
 from handcue.training.studies import published
@@ -35,7 +36,7 @@ from handcue.training.studies.cheng_networks import (
 
 # All that a starting model sees: no goal pose, no finger count, and no label that may hide one.
 STARTING_POSES = frozenset({*CLASSES[1:], "mute", "call", "fist", "thumb_down", "thumb_side", NO_HAND})
-NEGATIVES, POSITIVES, SHARES = 500, 400, (0.2, 0.1)
+NEGATIVES, POSITIVES, SHARES = 1200, 1800, (0.2, 0.2)
 ORIGINAL, CONTROL_POSE = "original", "peace"
 
 
@@ -71,15 +72,15 @@ def _variants(
     rng, generator, count = np.random.default_rng(run.setup.seed), gesture_gan.load(), run.count(NEGATIVES, 12)
     known = [item for item in items if not is_validation(item)]
     starts = seeds.jointed(known, CLASSES[1:]) or seeds.drawn(corpus, list(CLASSES[1:]), count, rng)
-    positives = [
-        one.item
-        for one in generate.redraw(generator, generate.positives(starts, run.count(POSITIVES, 12), rng), find_joints)
-        if one.is_good
-    ]
+    each = run.count(POSITIVES, 12) // 6
+    orders = generate.positives(starts, 3 * each, rng)
+    for pose in CLASSES[1:]:  # the same seeds as the negatives, so that the pose is all that differs
+        orders += generate.in_pose(starts, goals.drawn_skeletons(pose), pose, each, rng)
+    positives = [one.item for one in generate.redraw(generator, orders, find_joints) if one.is_good]
     variants, found, strips = [_Variant(ORIGINAL, None)], [], []
     for goal, aligned in [*((goal, True) for goal in goals.BUILT_IN), (CONTROL_POSE, False)]:
         made = generate.redraw(
-            generator, generate.negatives(starts, goals.drawn_skeletons(goal), goal, count, rng, aligned), find_joints
+            generator, generate.in_pose(starts, goals.drawn_skeletons(goal), goal, count, rng, aligned), find_joints
         )
         name = goal if aligned else f"{goal}, not aligned"
         variants.append(_Variant(name, goal, ([one.item for one in made if one.is_good or not aligned], positives)))
@@ -149,11 +150,12 @@ def _study_model(
             )
             materials = Material(Mixture(split[0], added), clips), Material(Mixture(split[1], added), [])
             plan = replace(
-                kind.plan.shortened(kind.further),
+                kind.plan.scaled(kind.further),
                 name=f"{kind.plan.name}-{number}",
-                learning_rate=kind.plan.learning_rate / 3,
+                learning_rate=kind.plan.learning_rate / 5,
+                repeats=1,
             )
-            run.fit(network := copy.deepcopy(start), plan, materials)
+            run.at_most_usual().fit(network := copy.deepcopy(start), plan, materials)
             for test in tests:
                 answers[test.name, variant.name].append(_predict(network, test))
             if isinstance(network, SixLayers) and variant.name == "ok":  # the paper's best
@@ -187,7 +189,7 @@ def study(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) -
     tests = [_test_set(source, Locator(), warn) for source in request.tests]
     jester = published.read_jester(request.jester, "train") if request.jester else ()
     clips = [([to_height(frame, HEIGHT) for frame in frames], pose) for frames, pose in jester]
-    items = read_items(request.data, warn)
+    items = with_cut_outs(read_items(request.data, warn), find_joints)
     starting = [item for item in items if _poses(item) <= STARTING_POSES]
     if missing := set(CLASSES[1:]).difference(*map(_poses, starting)):
         raise HandcueError(f"the data has no {' or '.join(sorted(missing))} to train on")

@@ -53,12 +53,12 @@ def fitted_to(goal: np.ndarray, seed: np.ndarray) -> np.ndarray:
     return moved(goal, cv2.invertAffineTransform(alignment(bounds(seed[PALM]), bounds(goal[PALM]))))
 
 
-def _line(canvas: Image, joints: np.ndarray, colour: tuple[int, ...], width: float) -> None:
+def line(canvas: Image, joints: np.ndarray, colour: tuple[int, ...], width: float) -> None:
     points = np.round((joints - 0.5) * 2**_SUBPIXEL).astype(np.int32)
     cv2.polylines(canvas, [points], False, colour, max(round(width), 1), cv2.LINE_AA, _SUBPIXEL)
 
 
-def _unit(joints: np.ndarray) -> float:
+def unit(joints: np.ndarray) -> float:
     """About the palm's length, however it is foreshortened."""
     return max(1.1 * bounds(joints[PALM]).side, 0.42 * bounds(joints).side)
 
@@ -68,17 +68,17 @@ def draw(joints: np.ndarray) -> Image:
     canvas = np.zeros((SIZE, SIZE, 3), np.uint8)
     for finger, colour in list(zip(FINGERS, _COLOURS, strict=True))[::-1]:
         for bone, ends in enumerate(zip([0, *finger], finger, strict=False)):
-            _line(canvas, joints[list(ends)], tuple(level * (bone + 1) // 4 for level in colour), 1 + (bone > 0))
+            line(canvas, joints[list(ends)], tuple(level * (bone + 1) // 4 for level in colour), 1 + (bone > 0))
     return canvas
 
 
-def outline(joints: np.ndarray, finger_width: float = 0.2) -> Image:
+def outline(joints: np.ndarray, finger_width: float = 0.2, shape: tuple[int, ...] = (SIZE, SIZE)) -> Image:
     """Roughly what the hand covers, from 0 to 255. Widths are in palm lengths."""
-    canvas, unit = np.zeros((SIZE, SIZE), np.uint8), _unit(joints)
+    canvas, width = np.zeros(shape, np.uint8), finger_width * unit(joints)
     palm = joints[[0, 1, 2, *PALM[1:], 0]]
     cv2.fillConvexPoly(canvas, cv2.convexHull(palm.astype(np.int32)), (255,))
     for chain in (palm, *(joints[finger] for finger in FINGERS)):
-        _line(canvas, chain, (255,), finger_width * unit)
+        line(canvas, chain, (255,), width)
     return canvas
 
 
