@@ -18,6 +18,7 @@ BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platf
 SIZE_WH, RATE = (1280, 720), 30
 SILENT_SECONDS = 3
 DEVICES = Path("/dev")
+_NO_DEVICE = 99  # so that no camera lights up that the user did not choose
 _VIRTUAL = ("obs virtual camera", "obs-camera", "dummy video device", "handcue")  # would feed us our own picture
 _NO_CAMERA = "No camera was found. Plug one in, or try the demo (handcue --demo)."
 _PERMISSION = {
@@ -32,9 +33,9 @@ def list_cameras() -> list["Camera"]:
 
 
 def ask_permission() -> None:
-    """macOS asks the user only when the main thread opens a camera."""
+    """macOS asks the user only when the main thread opens a camera. OpenCV asks before it looks for the device."""
     if sys.platform == "darwin":
-        cv2.VideoCapture(0, BACKEND).release()
+        cv2.VideoCapture(_NO_DEVICE, BACKEND).release()
 
 
 def _why_closed(index: int, name: str) -> str:
@@ -85,7 +86,7 @@ class Camera:
                 arrived, frame = capture.read()
                 if arrived:
                     heard, worked = time.monotonic(), True
-                    yield frame
+                    yield frame if frame.ndim == 3 else cv2.cvtColor(frame, cv2.COLOR_GRAY2BGR)  # DirectShow, infrared
                 elif time.monotonic() - heard > SILENT_SECONDS:
                     unplugged = f"{self.name} stopped sending. It may be unplugged."
                     raise HandcueError(unplugged if worked else _why_closed(number, self.name))

@@ -4,7 +4,7 @@ import signal
 from pathlib import Path
 
 from handcue.app import qt_support
-from handcue.app.camera import Camera, ask_permission
+from handcue.app.camera import Camera
 from handcue.app.sources import DEMO, FileSource, Source
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.captures import clean_label
@@ -39,8 +39,6 @@ def launch(
     from handcue.app.ui.window import Window
 
     application = QApplication.instance() or QApplication(["handcue"])
-    if not isinstance(source, FileSource):
-        ask_permission()
     window = Window(Session(recognizer, source, mask_reader), capture_label)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: application.exit())

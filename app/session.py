@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from handcue.app import home
-from handcue.app.camera import Camera
+from handcue.app.camera import Camera, ask_permission
 from handcue.app.chores import Chores
 from handcue.app.collection import Collection
 from handcue.app.meeting import MeetingKeys
@@ -66,7 +66,7 @@ class Session(QObject):
         """Once the window listens."""
         self.collection.learn()
         self._apply()
-        self.pipeline.play(self.source)
+        self.play(self.source)
 
     @property
     def settings(self) -> Settings:
@@ -86,6 +86,8 @@ class Session(QObject):
         self.pipeline.controls = replace(self.pipeline.controls, **controls)
 
     def play(self, source: Source) -> None:
+        if isinstance(source, Camera):
+            ask_permission()
         self.source = source
         self.control(background=None)
         self.pipeline.play(source)

@@ -104,3 +104,8 @@ def test_a_frozen_picture_fires_nothing(open_window, source, qtbot):
 def test_closing_releases_the_camera(open_window, source):
     open_window().close()
     assert not source.is_open
+
+
+def test_a_grey_camera_gives_colour_frames(device):
+    device.frames = iter([ROOM[..., 0].copy()])
+    assert next(Camera(0).frames(Event())).shape == ROOM.shape
