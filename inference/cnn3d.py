@@ -6,6 +6,7 @@ Each frame's features are worked out once and kept in the hand's ring, so a call
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from handcue.inference.geometry import Box, Image, letterbox, motion, to_height
@@ -30,8 +31,8 @@ class WholeFrameCnn3d:
     def __init__(self, model: Model) -> None:
         self._model, self.version = model, model.version
 
-    def read(self, frame_bgr: Image, box: Box, past: list[Reading] | None = None) -> Reading:
-        small = to_height(frame_bgr, self._model.size)
+    def read(self, frame_bgr: Image, box: Box, past: list[Reading] | None = None, mirror: bool = False) -> Reading:
+        small = to_height(frame_bgr, self._model.size)[:, :: -1 if mirror else 1]
         frames = [reading.features for reading in past] if past else [small] * (FRAMES - 1)
         scores = self._model.run(image=np.stack([*frames, small])[None])[0][0]
         return Reading(box, dict(zip(self._model.labels, scores.tolist(), strict=True)), 1, small, (scores, scores))
@@ -42,9 +43,10 @@ class Cnn3d:
         self._model, self.version = model, model.version
         self._no_past = np.zeros(model.input_shape("past"), np.float32)
 
-    def read(self, frame_bgr: Image, box: Box, past: list[Reading] | None = None) -> Reading:
+    def read(self, frame_bgr: Image, box: Box, past: list[Reading] | None = None, mirror: bool = False) -> Reading:
         """Without the three earlier readings, the frame counts as held still."""
         crop = letterbox(frame_bgr, box, self._model.size)
+        crop = cv2.flip(crop, 1) if mirror else crop
         past = past or [self._run(crop, [box] * FRAMES, self._no_past)] * (FRAMES - 1)
         boxes = [*(reading.box for reading in past), box]
         return self._run(crop, boxes, np.concatenate([reading.features for reading in past], axis=2))

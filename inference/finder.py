@@ -7,12 +7,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from handcue.inference.geometry import Box, Image, shrink
+from handcue.inference.geometry import Box, Image
 from handcue.inference.runtime import Model
 
 STRIDE = 16
 MIN_HEAT = 0.15
 MAX_BOXES = 4
+QUICK_SIZE = 112  # the square root of the most pixels that a search of a region takes
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -30,8 +31,10 @@ class Finder:
         scale, step = self._model.size / math.sqrt(frame_bgr.shape[0] * frame_bgr.shape[1]), 2 * STRIDE
         left, top, right, bottom = map(int, region or (0, 0, *frame_bgr.shape[1::-1]))
         width, height = right - left, bottom - top
+        if region:  # where much has changed, the user is near, and so a hand is large
+            scale = min(scale, max(QUICK_SIZE / math.sqrt(width * height), scale / 2))
         small_w, small_h = (step * min(max(round(side * scale / step), 1), 24) for side in (width, height))
-        heats, boxes = self._model.run(image=shrink(frame_bgr[top:bottom, left:right], (small_w, small_h))[None])
+        heats, boxes = self._model.run(image=cv2.resize(frame_bgr[top:bottom, left:right], (small_w, small_h))[None])
         heat = heats[0]
         rows, columns = np.nonzero((heat >= MIN_HEAT) & (heat == cv2.dilate(heat, _NEIGHBOURS)))
         cell_w, cell_h = STRIDE * width / small_w, STRIDE * height / small_h

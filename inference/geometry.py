@@ -85,7 +85,7 @@ def cut(frame_bgr: Image, window: Box, size: int, keep: Box | None = None) -> Im
     top, bottom = round((y0 - window.y0) * scale), round((y1 - window.y0) * scale)
     crop = np.full((size, size, 3), GREY, np.uint8)
     if right > left and bottom > top:
-        crop[top:bottom, left:right] = shrink(frame_bgr[y0:y1, x0:x1], (right - left, bottom - top))
+        crop[top:bottom, left:right] = cv2.resize(frame_bgr[y0:y1, x0:x1], (right - left, bottom - top))
     return crop
 
 

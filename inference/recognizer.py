@@ -15,14 +15,16 @@ from handcue.inference.lessons import Lessons, describe
 from handcue.inference.results import Hand, Options, Reaction, Result
 from handcue.inference.ring import Pace
 from handcue.inference.runtime import model_path
-from handcue.inference.tracker import Sighting
 from handcue.inference.tracks import Locator, Track, Tracks
 from handcue.inference.trigger import Cue, Evidence, Trigger
 
 MAX_GAP_SECONDS = 0.6  # frames further apart than this say nothing of what was held between them
 SECOND_PALM = 0.5
+# Two open palms are talk, unless they leave room for a head between them and are held this much longer.
+PALMS_APART, TWO_PALMS_SECONDS = 2, 1.0
 RESTING_BELOW = 0.7  # a hand wholly below this share of the picture is lying on a desk or a lap
 HOPELESS = 0.06  # below this from the tracker, no answer of the 3D-CNN can keep a gesture alive
+DOUBTFUL = (0.3, 0.93)  # a score between these is averaged with that of the hand in a mirror
 SETTLED = 0.9  # a resting hand that was read as held so surely is not read again
 
 
@@ -33,10 +35,11 @@ class _Seen:
     box: Box
     poses: dict[str, float]
     held: float
+    extra_seconds: float = 0
 
     def evidence(self, gesture: str) -> Evidence:
         pose = self.poses[gesture]
-        return Evidence(pose, pose if gesture == WAVE else pose * self.held)
+        return Evidence(pose, pose if gesture == WAVE else pose * self.held, self.extra_seconds)
 
 
 def _check(frame_bgr: Image) -> None:
@@ -44,6 +47,11 @@ def _check(frame_bgr: Image) -> None:
         raise TypeError(f"a frame must be a numpy array, not {type(frame_bgr).__name__}")
     if frame_bgr.dtype != np.uint8 or frame_bgr.shape[2:] != (3,) or frame_bgr.size == 0:
         raise ValueError(f"a frame must be uint8 and height x width x 3, not {frame_bgr.dtype} {frame_bgr.shape}")
+
+
+def _agreed(first: dict[str, float], second: dict[str, float]) -> dict[str, float]:
+    """Both networks must agree on a pose: its score is their geometric mean."""
+    return {name: math.sqrt(first[name] * second.get(name, 0)) for name in GESTURES}
 
 
 def _supporters(seen: list[_Seen], height: int) -> dict[Cue, _Seen]:
@@ -60,7 +68,11 @@ def _supporters(seen: list[_Seen], height: int) -> dict[Cue, _Seen]:
         if len(hands) == 2 and gesture in TWO_HANDED:
             supporters[Cue(gesture, 2)] = hands[1]
         elif len(hands) == 2 and gesture == "hand_raise" and min(h.poses[gesture] for h in hands) > SECOND_PALM:
-            supporters[Cue(gesture)] = replace(hands[0], held=0)  # two open palms are talk
+            first, second = (hand.box for hand in hands)
+            are_apart = math.dist(first.centre, second.centre) >= PALMS_APART * max(first.side, second.side)
+            supporters[Cue(gesture)] = replace(
+                hands[0], held=hands[0].held * are_apart, extra_seconds=TWO_PALMS_SECONDS
+            )
     return supporters
 
 
@@ -100,16 +112,19 @@ class Recognizer:
         self._seconds = seconds
         if not self._pace.is_due(seconds):
             return self._result
+        tracks = self._tracks.update(frame_bgr, seconds)
         seen = [
             self._weigh(
-                track.sighting, self._read(frame_bgr, track, seconds), track.wave.update(track.sighting, seconds)
+                frame_bgr, track, self._read(frame_bgr, track, seconds), track.wave.update(track.sighting, seconds)
             )
-            for track in self._tracks.update(frame_bgr, seconds)
+            for track in tracks
         ]
         supporters = _supporters(seen, len(frame_bgr))
         evidence = {cue: hand.evidence(cue.gesture) for cue, hand in supporters.items()}
         fired = self._trigger.update(evidence, self.options.threshold, seconds)
         hands = tuple(self._hand(hand, seconds) for hand in seen)
+        for track, hand in zip(tracks, hands, strict=True):
+            track.is_firing_soon = hand.progress > 0
         if len(hands) == 1 and hands[0].progress > 0.5 >= max((h.progress for h in self._result.hands), default=0):
             self._tracks.lookout.insist()  # a second hand that is arriving would change what this one means
         self._result = Result(hands)
@@ -118,8 +133,8 @@ class Recognizer:
     def look(self, picture_bgr: Image) -> Result:
         """One picture, as a gesture held still. The stream is left as it is."""
         _check(picture_bgr)
-        sightings = self._locator.sightings(picture_bgr)
-        seen = [self._weigh(sighting, self._cnn3d.read(picture_bgr, sighting.box)) for sighting in sightings]
+        tracks = Tracks(self._locator).update(picture_bgr, 0)
+        seen = [self._weigh(picture_bgr, track, self._cnn3d.read(picture_bgr, track.sighting.box)) for track in tracks]
         supporters = _supporters(seen, len(picture_bgr))
         held = [cue for cue, hand in supporters.items() if hand.evidence(cue.gesture).held >= self.options.threshold]
         fired = [cue for cue in held if cue.hands == 2 or Cue(cue.gesture, 2) not in held]
@@ -144,10 +159,15 @@ class Recognizer:
         ring.push(reading, seconds)
         return reading
 
-    def _weigh(self, sighting: Sighting, reading: Reading | None, wave: float = 0) -> _Seen:
-        """Both networks must agree on a pose: its score is their geometric mean."""
-        second_opinion = (reading or sighting).poses
-        poses = {name: math.sqrt(sighting.poses[name] * second_opinion.get(name, 0)) for name in GESTURES}
+    def _weigh(self, frame_bgr: Image, track: Track, reading: Reading | None, wave: float = 0) -> _Seen:
+        sighting = track.sighting
+        poses = _agreed(sighting.poses, (reading or sighting).poses)
+        best = max((score for name, score in poses.items() if name not in self.options.disabled), default=0)
+        if track.in_mirror is None and DOUBTFUL[0] < best < DOUBTFUL[1]:
+            tracked = self._locator.tracker.poses_in_mirror(frame_bgr, sighting.box)
+            track.in_mirror = _agreed(tracked, self._cnn3d.read(frame_bgr, sighting.box, mirror=True).poses)
+        if track.in_mirror:
+            poses = {name: (poses[name] + track.in_mirror[name]) / 2 for name in GESTURES}
         poses[WAVE] = wave
         if self.lessons and reading:
             poses = self.lessons.apply(poses, describe(sighting, reading), self.options.disabled)

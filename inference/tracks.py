@@ -11,8 +11,8 @@ from handcue.inference.cnn3d import Reading
 from handcue.inference.finder import Finder
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import NO_HAND
-from handcue.inference.lookout import Lookout, thumbnail
-from handcue.inference.ring import Ring
+from handcue.inference.lookout import Lookout
+from handcue.inference.ring import GAP_SECONDS, Ring
 from handcue.inference.runtime import model_path
 from handcue.inference.tracker import Sighting, Tracker
 from handcue.inference.wave import Wave
@@ -24,12 +24,15 @@ SAME_HAND_OVERLAP = 0.55
 REMEMBERED_SECONDS = 0.35  # a hand found again this soon, near where it was lost, keeps its history
 REST_SECONDS = 0.35  # how long a hand whose picture has not changed goes without a look
 STIRRED_LEVELS, STIRRED_CELLS = 24, 8  # of its 12 x 12 thumbnail
+TREMBLING_CELLS = 24  # a hand that changes less than this is looked at every other time
 
 
 def _glance(frame_bgr: Image, box: Box) -> Image:
     x0, y0, x1, y1 = (max(int(edge), 0) for edge in box)
     part = frame_bgr[y0:y1, x0:x1]
-    return cv2.resize(thumbnail(part if part.size else frame_bgr, (24, 24)), (12, 12))
+    return cv2.resize(
+        cv2.cvtColor(cv2.resize(part if part.size else frame_bgr, (24, 24)), cv2.COLOR_BGR2GRAY), (12, 12)
+    )
 
 
 @dataclass(eq=False)
@@ -39,15 +42,19 @@ class Track:
     glance: Image
     ring: Ring[Reading] = field(default_factory=Ring)
     wave: Wave = field(default_factory=Wave)
+    is_firing_soon: bool = False
+    in_mirror: dict[str, float] | None = None  # the scores of this sighting, if they were wanted
 
     def is_resting(self, frame_bgr: Image, seconds: float) -> bool:
         if seconds - self.seconds > REST_SECONDS:
             return False
         change = cv2.absdiff(_glance(frame_bgr, self.sighting.box), self.glance)
-        return bool(np.count_nonzero(change > STIRRED_LEVELS) < STIRRED_CELLS)
+        may_tremble = seconds - self.seconds < 1.5 * GAP_SECONDS and not self.is_firing_soon
+        return bool(np.count_nonzero(change > STIRRED_LEVELS) < (TREMBLING_CELLS if may_tremble else STIRRED_CELLS))
 
     def move(self, sighting: Sighting, frame_bgr: Image, seconds: float) -> "Track":
         self.sighting, self.seconds, self.glance = sighting, seconds, _glance(frame_bgr, sighting.box)
+        self.in_mirror = None
         return self
 
 
@@ -89,10 +96,16 @@ class Tracks:
             else:
                 self._lost.append(track)
                 self.lookout.insist(track.sighting.box)
-        if region := self.lookout.region(frame_bgr, [track.sighting.box for track in seen], seconds):
-            for rough, heat in self._finder.find(frame_bgr, region):
-                if heat >= SURE_HEAT and _is_new(rough, seen) and (sighting := self._sight(frame_bgr, rough, seen, 2)):
-                    seen.append(self._track_of(sighting, frame_bgr, seconds))
+        peaks = []
+        if self.lookout.wants_whole(frame_bgr, seconds):
+            peaks = self._finder.find(frame_bgr)
+            # The tracker can drift onto an ear or a collar, and stay there.
+            seen = [track for track in seen if any(track.sighting.box.overlap(box) > 0.3 for box, _ in peaks)]
+        elif region := self.lookout.region(frame_bgr, [track.sighting.box for track in seen], seconds):
+            peaks = self._finder.find(frame_bgr, region)
+        for rough, heat in peaks:
+            if heat >= SURE_HEAT and _is_new(rough, seen) and (sighting := self._sight(frame_bgr, rough, seen, 2)):
+                seen.append(self._track_of(sighting, frame_bgr, seconds))
         self._seen = sorted(seen, key=lambda track: -_merit(track.sighting))[:MAX_HANDS]
         return self._seen
 

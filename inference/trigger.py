@@ -19,6 +19,7 @@ class Evidence(NamedTuple):
 
     pose: float
     held: float
+    extra_seconds: float = 0  # of holding, where the pose may be talk
 
 
 class Cue(NamedTuple):
@@ -30,10 +31,11 @@ class Cue(NamedTuple):
 class _Hold:
     posed_since: float
     still_since: float | None = None
+    length: float = HOLD_SECONDS
 
     def remaining(self, seconds: float) -> float:
         still_for = -2 * _SLACK if self.still_since is None else seconds - self.still_since
-        return max(HOLD_SECONDS - (seconds - self.posed_since), STILL_SECONDS - still_for)
+        return max(self.length - (seconds - self.posed_since), STILL_SECONDS - still_for)
 
 
 def _spends(fired: Cue) -> set[Cue]:
@@ -54,20 +56,21 @@ class Trigger:
 
     def progress(self, gesture: str, seconds: float) -> float:
         hold = self._holds.get(Cue(gesture))
-        return min(max(1 - hold.remaining(seconds) / HOLD_SECONDS, 0.05), 1) if hold else 0
+        return min(max(1 - hold.remaining(seconds) / hold.length, 0.05), 1) if hold else 0
 
     def update(self, evidence: Mapping[Cue, Evidence], threshold: float, seconds: float) -> list[Cue]:
         """What fires now."""
-        for cue, (pose, _) in evidence.items():
+        for cue, (pose, *_) in evidence.items():
             if pose >= LINGERING * threshold:
                 self._spent.update(dict.fromkeys(_spends(cue) & self._spent.keys(), seconds))
         self._spent = {cue: seen for cue, seen in self._spent.items() if seconds - seen < RELEASE_SECONDS - _SLACK}
         self._holds = {
             cue: self._holds.get(cue) or _Hold(seconds)
-            for cue, (pose, _) in evidence.items()
+            for cue, (pose, *_) in evidence.items()
             if pose >= threshold and cue not in self._spent
         }
         for cue, hold in self._holds.items():
+            hold.length = max(hold.length, HOLD_SECONDS + evidence[cue].extra_seconds)
             if evidence[cue].held < threshold:
                 hold.still_since = None
             elif hold.still_since is None:

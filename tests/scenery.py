@@ -29,8 +29,8 @@ def scene(pose=None, x=200, y=210, room=ROOM, seed=4, degrees=0):
     return cv2.blendLinear(cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR), room, alpha, 1 - alpha)
 
 
-def both_hands(pose):
-    return scene(pose, 150, room=cv2.flip(scene(pose, 150), 1))
+def both_hands(pose, x=150):
+    return scene(pose, x, room=cv2.flip(scene(pose, x), 1))
 
 
 def fired(recognizer, frames, rate=10):

@@ -4,8 +4,10 @@ import pytest
 from scenery import ROOM, both_hands, fired, scene
 
 from handcue import assets
-from handcue.inference import Options, Recognizer
+from handcue.inference import Box, Options, Recognizer
+from handcue.inference.finder import Finder
 from handcue.inference.gestures import GESTURES, NO_HAND
+from handcue.inference.lookout import Lookout
 from handcue.inference.mask_reader import MaskReader
 from handcue.inference.recordings import reactions_in
 
@@ -54,8 +56,10 @@ def test_two_hands_make_one_larger_reaction(recognizer):
     assert [(one.gesture, one.hands) for one in fired(recognizer, [both_hands("peace")] * 20)] == [("peace", 2)]
 
 
-def test_two_open_palms_are_no_raised_hand(recognizer):
-    assert fired(recognizer, [both_hands("hand_raise")] * 20) == []
+def test_two_open_palms_are_a_raised_hand_only_when_apart_and_held_long(recognizer):
+    assert fired(recognizer, [both_hands("hand_raise", 215)] * 35) == []
+    (reaction,) = fired(recognizer, [both_hands("hand_raise")] * 35)
+    assert (reaction.gesture, reaction.seconds) == ("hand_raise", pytest.approx(1.5))
 
 
 def test_a_hand_at_the_foot_of_the_picture_is_resting(recognizer):
@@ -117,3 +121,19 @@ def test_real_thumbs_up_are_recognised_and_people_at_a_desk_are_not(recognizer, 
 
     assert hits("webcam/thumb_up").count(["thumb_up"]) >= 32
     assert hits("desk/none").count([]) >= 38
+
+
+def test_a_head_that_sways_is_searched_seldom_and_a_new_thing_at_once():
+    def frame(n):
+        return cv2.circle(ROOM.copy(), (400 + 7 * (n % 2), 150), 70, (30, 30, 30), -1)
+
+    lookout = Lookout()
+    assert lookout.wants_whole(frame(0), 0)
+    assert sum(bool(lookout.region(frame(n), [], n / 10)) for n in range(1, 25)) in (1, 2)
+    assert lookout.region(scene("peace", room=frame(0)), [], 2.5).overlap(Box(160, 150, 240, 270)) == 1
+
+
+def test_a_track_that_the_finder_does_not_confirm_is_dropped(recognizer, monkeypatch):
+    assert recognizer.feed(scene("three"), 0).hands
+    monkeypatch.setattr(Finder, "find", lambda *_: [])
+    assert [len(recognizer.feed(scene("three"), n / 10).hands) for n in range(1, 40)] == [1] * 29 + [0] * 10
