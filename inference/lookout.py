@@ -23,8 +23,8 @@ def _beyond(difference: Image, levels: int) -> Image:
 
 class Lookout:
     def __init__(self) -> None:
-        self._picture = self._darkest = self._lightest = np.zeros((*GRID_WH[::-1], 3), np.uint8)  # as last searched
-        self._searched = self._searched_whole = float("-inf")
+        self._note(np.zeros((*GRID_WH[::-1], 3), np.uint8), float("-inf"))
+        self._searched_whole = float("-inf")
         self._wanted: list[Box] = []
 
     def insist(self, near: Box | None = None) -> None:
@@ -53,7 +53,7 @@ class Lookout:
                     cv2.rectangle(changed, *corners, (value,), cv2.FILLED)
             return changed
 
-        unlike_its_neighbours = cv2.subtract(picture, self._lightest) | cv2.subtract(self._darkest, picture)
+        unlike_its_neighbours = cv2.max(cv2.subtract(picture, self._lightest), cv2.subtract(self._darkest, picture))
         if waited < SWAY_GAP and cv2.countNonZero(masked(_beyond(unlike_its_neighbours, NEW_LEVELS))) < NEW_CELLS:
             return None
         changed = _beyond(cv2.absdiff(picture, self._picture), CHANGED_LEVELS)
@@ -70,5 +70,7 @@ class Lookout:
         return region if (region := region.intersection(whole)).width >= 2 and region.height >= 2 else whole
 
     def _note(self, picture: Image, seconds: float) -> None:
-        self._picture, self._searched = picture, seconds
+        """The picture as it was last searched."""
+        self._picture: Image = picture
+        self._searched = seconds
         self._darkest, self._lightest = cv2.erode(picture, _NEIGHBOURS), cv2.dilate(picture, _NEIGHBOURS)

@@ -123,13 +123,15 @@ def test_real_thumbs_up_are_recognised_and_people_at_a_desk_are_not(recognizer, 
     assert hits("desk/none").count([]) >= 38
 
 
-def test_a_head_that_sways_is_searched_seldom_and_a_new_thing_at_once():
+def test_a_shirt_that_sways_is_searched_seldom_and_a_new_thing_at_once():
     def frame(n):
-        return cv2.circle(ROOM.copy(), (400 + 7 * (n % 2), 150), 70, (30, 30, 30), -1)
+        shown = ROOM.copy()
+        shown[100:300, 400:600] = (np.arange(200) // 10 + n)[:, None] % 2 * 200
+        return shown
 
     lookout = Lookout()
     assert lookout.wants_whole(frame(0), 0)
-    assert sum(bool(lookout.region(frame(n), [], n / 10)) for n in range(1, 25)) in (1, 2)
+    assert sum(bool(lookout.region(frame(n), [], n / 10)) for n in range(1, 25)) == 2
     assert lookout.region(scene("peace", room=frame(0)), [], 2.5).overlap(Box(160, 150, 240, 270)) == 1
 
 

@@ -126,8 +126,8 @@ def decoy(corpus: Corpus, rng: np.random.Generator) -> Subject:
     return Still(patch, ()), Mark.from_box(NO_HAND, Box(0, 0, patch.shape[1], 64), box_trust=0)
 
 
-def _has_matte(subject: Subject) -> bool:
-    return subject[0].matte is not None and subject[1].pose != "mute"  # which needs its own face
+def _matte(subject: Subject) -> Image | None:
+    return None if subject[1].pose == "mute" else subject[0].matte  # a finger at the lips needs its own face
 
 
 def _skin(still: Still) -> np.ndarray:
@@ -188,9 +188,9 @@ def paste(
         return _blend(background, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), warped[..., 3] / np.float32(255))
     if mark.pose == NO_HAND or way > 0.8:
         return _feathered(background, image, affine, feather)
-    if _has_matte(subject) and way < 0.55:
+    if (matte := _matte(subject)) is not None and way < 0.55:
         armed = _with_forearm(background, _skin(still), mark.moved(affine), rng)
-        alpha = warp(still.matte, affine, size, fill=0) / np.float32(255)
+        alpha = warp(matte, affine, size, fill=0) / np.float32(255)
         return _blend(armed, warp(image, affine, size, cv2.BORDER_REPLICATE), alpha)
     around = _feathered(background, image, affine, 0.1 + 2 * feather)
     return _feathered(_with_forearm(around, _skin(still), mark.moved(affine), rng), image, affine, 0.08)
@@ -203,7 +203,7 @@ class Stage:
         self._still, self._mark = subject
         self._size, self._look = size, rng.integers(2**62)
         self._linear, self.pose = orient(self._mark, rng)
-        can_show_face = _has_matte(subject) or self._still.image.shape[2] == 4
+        can_show_face = _matte(subject) is not None or self._still.image.shape[2] == 4
         self._on_face = can_show_face and corpus.has("face") and rng.random() < 0.35
         self._background = None
         if self._on_face:

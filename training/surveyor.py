@@ -28,8 +28,8 @@ class Surveyor:
         shift = np.array([width // 4, 0] * 2)
         peaks = finder.find(image) + [(Box(*(box + shift).tolist()), heat) for box, heat in finder.find(face)]
         rng = np.random.default_rng(image[::32, ::32].ravel())
-        sides = min(width, height) * rng.uniform(0.1, 0.6, STRAYS)
-        strays = (Box.around(*rng.uniform(0.1, 0.9, 2) * (width, height), side, side) for side in sides)
+        spots = rng.uniform(0.1, (0.9, 0.9, 0.6), (STRAYS, 3)) * (width, height, min(width, height))
+        strays = (Box.around(x, y, side, side) for x, y, side in spots)
         settled = [seen.box for box in strays if (seen := self._locator.tracker.follow(image, box, min_passes=3))]
         hands = [mark.box for mark in still.marks] + [box for box, heat in peaks if heat >= SURE_HEAT]
         return [

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from handcue import assets
+from handcue.inference.errors import HandcueError
 from handcue.inference.files import replacing
 from handcue.inference.geometry import Image
 from handcue.training import adversarial, scenes, skeleton
@@ -142,5 +143,8 @@ def train(run: Run, split: Split) -> None:
 
 def load(path: Path = SHIPPED) -> Generator:
     generator = Generator()
-    generator.load_state_dict(load_checkpoint(path))
+    try:
+        generator.load_state_dict(load_checkpoint(path))
+    except RuntimeError as error:
+        raise HandcueError(f"{path}: a generator of another shape; choose another --out folder") from error
     return generator.eval()
