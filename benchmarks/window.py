@@ -50,13 +50,13 @@ class Decoded:
 
     name, can_freeze = "Benchmark", False
 
-    def __init__(self, frames: list[np.ndarray]) -> None:
-        self._frames, self.sent = frames, 0
+    def __init__(self, frames: list[np.ndarray], rate: int = RATE) -> None:
+        self._frames, self._rate, self.sent = frames, rate, 0
 
     def frames(self, stop: Event):
         started = time.monotonic()
         for number, frame in enumerate(itertools.cycle(self._frames)):
-            if stop.wait(started + number / RATE - time.monotonic()):
+            if stop.wait(started + number / self._rate - time.monotonic()):
                 return
             self.sent += 1
             yield frame
@@ -106,6 +106,10 @@ def in_process(frames: list[np.ndarray], mediapipe: float) -> None:
     window.show()
     ours = watch(window, source, "reacting")
     print(f"  {len(reactions)} reactions played; {ours / mediapipe:.0%} of MediaPipe's {mediapipe:.1f} ms")
+    window.session.play(large := Decoded([cv2.resize(frame, (3840, 2160)) for frame in frames[:60]], 60))
+    watch(window, large, "4K at 60 frames a second")
+    window.session.play(source)
+    wait(1)
     window.tabs.setCurrentIndex(2)
     window.capture.take_background()
     watch(window, source, "capture mode with a silhouette")

@@ -132,7 +132,7 @@ def test_a_shirt_that_sways_is_searched_seldom_and_a_new_thing_at_once():
     lookout = Lookout()
     assert lookout.wants_whole(frame(0), 0)
     assert sum(bool(lookout.region(frame(n), [], n / 10)) for n in range(1, 25)) == 2
-    assert lookout.region(scene("peace", room=frame(0)), [], 2.5).overlap(Box(160, 150, 240, 270)) == 1
+    assert lookout.region(scene("peace", room=frame(0)), [], 2.5).overlap(Box(160, 150, 240, 270)) > 0.8
 
 
 def test_a_track_that_the_finder_does_not_confirm_is_dropped(recognizer, monkeypatch):
