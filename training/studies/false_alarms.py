@@ -38,6 +38,7 @@ from handcue.training.studies.cheng_networks import (
 STARTING_POSES = frozenset({*CLASSES[1:], "mute", "call", "fist", "thumb_down", "thumb_side", NO_HAND})
 NEGATIVES, POSITIVES, SHARES = 1200, 1800, (0.2, 0.2)
 ORIGINAL, CONTROL_POSE = "original", "peace"
+FROM_EXAMPLES, EXAMPLES = ("peace", "ok", "rock"), 30  # real skeletons as the goal, as `harden EXAMPLE` has
 
 
 @dataclass(frozen=True)
@@ -77,15 +78,19 @@ def _variants(
     for pose in CLASSES[1:]:  # the same seeds as the negatives, so that the pose is all that differs
         orders += generate.in_pose(starts, goals.drawn_skeletons(pose), pose, each, rng)
     positives = [one.item for one in generate.redraw(generator, orders, find_joints) if one.is_good]
-    variants, found, strips = [_Variant(ORIGINAL, None)], [], []
-    for goal, aligned in [*((goal, True) for goal in goals.BUILT_IN), (CONTROL_POSE, False)]:
-        made = generate.redraw(
-            generator, generate.in_pose(starts, goals.drawn_skeletons(goal), goal, count, rng, aligned), find_joints
-        )
-        name = goal if aligned else f"{goal}, not aligned"
+    variants = [_Variant(ORIGINAL, None)]
+    found: list[tuple[object, ...]] = []
+    strips: list[np.ndarray] = []
+
+    def add_generated(name: str, goal: str, skeletons: list[np.ndarray], aligned: bool = True) -> None:
+        made = generate.redraw(generator, generate.in_pose(starts, skeletons, goal, count, rng, aligned), find_joints)
         variants.append(_Variant(name, goal, ([one.item for one in made if one.is_good or not aligned], positives)))
         found.append((name, len(made), float(np.mean([one.is_good for one in made]))))
-        strips += [one.strip for one in made[:10]]
+        strips.extend(one.strip for one in made[:10])
+
+    for goal in goals.BUILT_IN:
+        add_generated(goal, goal, goals.drawn_skeletons(goal))
+    add_generated(f"{CONTROL_POSE}, not aligned", CONTROL_POSE, goals.drawn_skeletons(CONTROL_POSE), aligned=False)
     drawn = (
         [Item(still, None, "") for still, _ in seeds.drawn(corpus, poses, count, rng)]
         for poses in ([CONTROL_POSE], list(CLASSES[1:]))
@@ -93,6 +98,9 @@ def _variants(
     variants.append(_Variant(f"{CONTROL_POSE}, drawn without the GAN", CONTROL_POSE, tuple(drawn)))
     if real := [item for item in known if _poses(item) == {CONTROL_POSE}]:
         variants.append(_Variant(f"{CONTROL_POSE}, real negatives", CONTROL_POSE, (real[:: len(real) // count + 1],)))
+    for goal in FROM_EXAMPLES:
+        if examples := [item.still.marks[0].points for item in known if item.pose == goal and item.still.marks]:
+            add_generated(f"{goal}, from examples", goal, examples[:: len(examples) // EXAMPLES + 1])
     table = report.Table(("Goal", "Pictures", "MediaPipe finds the goal pose"), found)
     return variants, [
         report.Section("Generated pictures", "Seed, skeleton and result.", table, [report.sheet(strips, 5)])
