@@ -10,9 +10,9 @@ from handcue.inference.cnn3d import Reading
 from handcue.inference.results import DEFAULT_THRESHOLD
 from handcue.inference.tracker import Sighting
 
-TAUGHT_WITHIN = 0.6  # on the training data, 1% of other poses come this near
+TAUGHT_WITHIN = 0.53  # on the training data, under 1% of other poses come this near
 # A correction reaches far among scores like the misfire's, and less far among surer ones: those are the true gesture.
-CORRECTED_WITHIN, SURER_WITHIN = 0.7, 0.35
+CORRECTED_WITHIN, SURER_WITHIN = 0.62, 0.31
 NEIGHBOURS = 2
 
 
