@@ -254,7 +254,7 @@ def test_teaching_a_gesture(open_window, source, store, qtbot, monkeypatch):
 
     def taught(name, pose):
         source.frame, dialog = scene(pose), teach.TeachDialog(window.session, window)
-        dialog.name.setText(name)
+        qtbot.keyClicks(dialog.focusWidget(), name)
         dialog.go.click()
         return dialog
 

@@ -37,6 +37,7 @@ class TeachDialog(QDialog):
         buttons = filled(QHBoxLayout(), None, self.go, button("Cancel", self.reject))
         filled(QVBoxLayout(self), self.advice, self._progress, buttons).insertLayout(0, form)
         self.move(parent.frameGeometry().right() - self.minimumWidth(), parent.frameGeometry().top() + 80)
+        self.name.setFocus()
         session.teaching = True
         session.pipeline.looked.connect(self._on_looked)
 
@@ -50,8 +51,10 @@ class TeachDialog(QDialog):
             return
         try:
             label = captures.clean_label(self.name.text())
-            if label in (NONE, *EMOJI) or not self.emoji.currentText().strip():
-                raise HandcueError("give it an emoji, and a name that no built-in gesture has")
+            if label in (NONE, *EMOJI):
+                raise HandcueError("give it a name that no built-in gesture has")
+            if not self.emoji.currentText().strip():
+                raise HandcueError("give it an emoji")
         except HandcueError as error:
             self.advice.setText(f"Not yet: {error}.")
             return

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QKeySequence,
 )
 from PySide6.QtWidgets import (
+    QDialog,
     QFrame,
     QHBoxLayout,
     QMainWindow,
@@ -52,6 +53,11 @@ def _scrolling(panel: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(panel)
     return area
+
+
+def _open(dialog: QDialog, parent: QWidget) -> None:
+    dialog.finished.connect(parent.activateWindow)  # with no window manager, its keys would stay dead
+    dialog.open()
 
 
 class Window(QMainWindow):
@@ -125,8 +131,8 @@ class Window(QMainWindow):
         self._lower.setEnabled(False)
         session.reactions.raised_changed.connect(self._lower.setEnabled)
         self._action("That was wrong", ["W"], session.that_was_wrong)
-        self._action("Teach", ["T"], lambda: TeachDialog(session, self).open())
-        self._action("Gallery", ["G"], lambda: Gallery(session.collection, self).open())
+        self._action("Teach", ["T"], lambda: _open(TeachDialog(session, self), self))
+        self._action("Gallery", ["G"], lambda: _open(Gallery(session.collection, self), self))
         self._action("Full screen", ["F", "F11"], lambda: self._present(not self.picture.presenting))
         self._action("Capture mode", ["C"], lambda: self._set_capturing(not session.capturing), shown=False)
         self._action("Undo", ["Ctrl+Z"], session.collection.undo, shown=False)
