@@ -13,7 +13,7 @@ from handcue.inference.geometry import Box, cut
 from handcue.inference.gestures import GESTURES, NO_HAND, OFF_BY_DEFAULT
 from handcue.inference.media import encode_picture
 from handcue.inference.results import DEFAULT_THRESHOLD
-from handcue.training import scenes
+from handcue.training import pasting, scenes
 from handcue.training.corpus import Corpus, is_validation
 from handcue.training.cut_outs import with_cut_outs
 from handcue.training.datasets import read_items
@@ -33,7 +33,7 @@ def trials(corpus: Corpus, recognizer: Recognizer, count: int) -> tuple[np.ndarr
         subject = corpus.subject(rng, {"crop": 0.6, "frame": 0.4})
         if subject[1].pose in (UNKNOWN, NO_HAND) or len(subject[0].marks) > 1:
             continue
-        hand_px = scenes.log_uniform(rng, 30, 120)
+        hand_px = pasting.log_uniform(rng, 30, 120)
         image, mark = scenes.Stage(corpus, subject, SIZE, rng).film(rng.uniform(0.35, 0.65, 2) * SIZE, hand_px)
         skin = np.median(
             cv2.cvtColor(cut(image, Box.around(*mark.box.centre, 1, 1).square(hand_px / 4), 8), cv2.COLOR_BGR2GRAY)

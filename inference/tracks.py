@@ -30,9 +30,8 @@ TREMBLING_CELLS = 24  # a hand that changes less than this is looked at every ot
 def _glance(frame_bgr: Image, box: Box) -> Image:
     x0, y0, x1, y1 = (max(int(edge), 0) for edge in box)
     part = frame_bgr[y0:y1, x0:x1]
-    return cv2.resize(
-        cv2.cvtColor(cv2.resize(part if part.size else frame_bgr, (24, 24)), cv2.COLOR_BGR2GRAY), (12, 12)
-    )
+    small = cv2.resize(part if part.size else frame_bgr, (24, 24))
+    return cv2.resize(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (12, 12))
 
 
 @dataclass(eq=False)

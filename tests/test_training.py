@@ -12,7 +12,7 @@ from scenery import ROOM, save, save_video, scene
 
 from handcue.app import cli
 from handcue.inference import HandcueError, Recognizer
-from handcue.training import cut_outs, export, loop, recipe, rounding
+from handcue.training import cut_outs, export, folding, loop, recipe, rounding
 from handcue.training.corpus import split_corpus
 from handcue.training.datasets import read_items
 from handcue.training.drawn_hand import SHAPES, draw_hand
@@ -150,3 +150,13 @@ def test_compensated_rounding_keeps_to_the_levels_and_beats_plain_rounding():
     assert torch.allclose(rounded.weight / step, (rounded.weight / step).round(), atol=1e-3)
     plain = torch.nn.functional.conv2d(images[0], (conv.weight / step).round() * step, conv.bias, groups=2)
     assert (rounded(images[0]) - conv(images[0])).norm() < 0.6 * (plain - conv(images[0])).norm()
+
+
+def test_folding_a_finger_takes_it_off_the_matte_and_leaves_the_other(monkeypatch):
+    monkeypatch.setattr(folding, "SHARE", 1)
+    rng = np.random.default_rng(0)
+    hand = draw_hand("peace", rng, 80, replace(SHAPES["peace"][0], yaw=(0, 0)))
+    (mark,) = hand.marks
+    still, folded = folding.sometimes_folded((Still(hand.image[..., :3], (mark,), hand.image[..., 3]), mark), rng)
+    index_tip, middle_tip = (still.matte[y, x] for x, y in mark.points[[8, 12]].astype(int))
+    assert (folded.pose, index_tip, middle_tip) == ("finger_raise", 255, 0)

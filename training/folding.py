@@ -1,6 +1,6 @@
 """Makes one pose from another by cutting fingers off a real hand's matte.
 
-Without such pairs, a fist seen from the side is always a thumb up, and so is one that rests on a cheek.
+Without such pairs, every fist that the data shows from the side is a thumb up.
 """
 
 from dataclasses import replace
@@ -26,9 +26,8 @@ _FOLDS: dict[str, tuple[tuple[str, tuple[int, ...]], ...]] = {
 
 
 def _is_spread(joints: np.ndarray) -> bool:
-    return bool(
-        np.linalg.norm(joints[8] - joints[4]) > 0.75 * skeleton.unit(joints) < np.linalg.norm(joints[8] - joints[20])
-    )
+    """The index finger's tip is far from both the thumb's and the little finger's."""
+    return bool(np.linalg.norm(joints[[4, 20]] - joints[8], axis=1).min() > 0.75 * skeleton.unit(joints))
 
 
 def sometimes_folded(subject: Subject, rng: np.random.Generator) -> Subject:

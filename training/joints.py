@@ -21,11 +21,9 @@ FindJoints = Callable[[list[Image]], list[np.ndarray]]  # for each picture: hand
 def with_mediapipe(cache: Path, answers: Path, wanted: str = "hands") -> FindJoints:
     """For "faces", each answer is faces x 2 corners x 2."""
 
-    def answer_to(pictures: list[Image]) -> Path:
-        return answers / f"{hashlib.sha256(b''.join(picture.tobytes() for picture in pictures)).hexdigest()[:24]}.npz"
-
     def ask(pictures: list[Image]) -> list[np.ndarray]:
-        if not (path := answer_to(pictures)).exists():
+        path = answers / f"{hashlib.sha256(b''.join(picture.tobytes() for picture in pictures)).hexdigest()[:24]}.npz"
+        if not path.exists():
             with tempfile.TemporaryDirectory() as folder, replacing(path) as aside:
                 np.savez(given := Path(folder, "pictures.npz"), *pictures)
                 worker = Path(__file__).with_name("joints_worker.py")
@@ -35,8 +33,6 @@ def with_mediapipe(cache: Path, answers: Path, wanted: str = "hands") -> FindJoi
 
     def find(pictures: list[Image]) -> list[np.ndarray]:
         chunks = [pictures[start : start + CHUNK] for start in range(0, len(pictures), CHUNK)]
-        if chunks[1:] and not all(map(Path.exists, map(answer_to, chunks))):
-            mediapipe_env.python(cache)  # installed once, before the threads want it
         answered = thread_map(
             ask, chunks, desc=f"finding {wanted}", max_workers=os.cpu_count(), leave=False, disable=None
         )

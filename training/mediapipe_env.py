@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import uv
+from filelock import FileLock
 
 from handcue.inference.errors import HandcueError
 
@@ -25,11 +26,13 @@ def python(cache: Path) -> Path:
     """Its interpreter. The first call downloads the packages."""
     folder = cache / REQUIREMENT.replace("==", "-")
     interpreter, ready = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python"), folder / "ready"
-    if not (ready.exists() and interpreter.exists()):
-        print(f"Installing {REQUIREMENT} in {folder}, once.", file=sys.stderr)
-        shutil.rmtree(folder, ignore_errors=True)
-        base = sys.executable if sys.version_info < (3, 13) else "3.12"
-        run_checked("setting up MediaPipe", uv.find_uv_bin(), "venv", "--python", base, folder)
-        run_checked("setting up MediaPipe", uv.find_uv_bin(), "pip", "install", "--python", interpreter, REQUIREMENT)
-        ready.touch()
+    cache.mkdir(parents=True, exist_ok=True)
+    with FileLock(cache / "mediapipe.lock"):  # several threads and processes may want it at once
+        if not (ready.exists() and interpreter.exists()):
+            print(f"Installing {REQUIREMENT} in {folder}, once.", file=sys.stderr)
+            shutil.rmtree(folder, ignore_errors=True)
+            tool, base = uv.find_uv_bin(), sys.executable if sys.version_info < (3, 13) else "3.12"
+            run_checked("setting up MediaPipe", tool, "venv", "--python", base, folder)
+            run_checked("setting up MediaPipe", tool, "pip", "install", "--python", interpreter, REQUIREMENT)
+            ready.touch()
     return interpreter

@@ -3,7 +3,7 @@
 import numpy as np
 
 from handcue.inference.gestures import NONE
-from handcue.training import scenes
+from handcue.training import pasting, scenes
 from handcue.training.corpus import DRAWN_POSES, Subject, is_validation
 from handcue.training.cut_outs import cut_out
 from handcue.training.harden import generate, goals, seeds
@@ -18,7 +18,7 @@ SCENE, HAND_PX = 176, 60
 def _close_up(seed: Subject) -> Subject:
     still, mark = seed
     affine = scenes.placement(mark, np.eye(2), np.full(2, SCENE / 2), HAND_PX)
-    return Still(scenes.warp(still.image, affine, SCENE), ()), mark.moved(affine)
+    return Still(pasting.warp(still.image, affine, SCENE), ()), mark.moved(affine)
 
 
 def redrawn_hands(generator: Generator, items: list[Item], count: int, rng: np.random.Generator) -> list[Subject]:

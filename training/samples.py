@@ -4,11 +4,12 @@ import numpy as np
 
 from handcue.inference.geometry import GREY, TRACKER_CONTEXT, Box, Image, cut, letterbox
 from handcue.inference.gestures import NO_HAND, NONE, OFF_BY_DEFAULT
-from handcue.training import scenes
+from handcue.training import pasting, scenes
 from handcue.training.corpus import Corpus, Subject
 from handcue.training.folding import sometimes_folded
 from handcue.training.labels import possible
-from handcue.training.scenes import Stage, log_uniform
+from handcue.training.pasting import log_uniform
+from handcue.training.scenes import Stage
 from handcue.training.stills import JOINTS, Mark, Still
 from handcue.training.webcam_faults import degrade, relight
 
@@ -49,7 +50,7 @@ def _finder_scene(corpus: Corpus, rng: np.random.Generator, negative: bool) -> S
         affine = scenes.placement(mark, scenes.orient(mark, rng)[0], centre, hand_px)
         placed = mark.moved(affine)
         if all(placed.box.square(1.3).overlap(other.box) < 0.15 for other in marks):
-            image = scenes.paste(image, (still, mark), affine, rng)
+            image = pasting.paste(image, (still, mark), affine, rng)
             marks += [] if is_decoy else [placed]
     return Still(image, tuple(marks))
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from handcue.inference.geometry import GREY, Box, Image, cut
 from handcue.inference.gestures import NO_HAND, NONE
-from handcue.training import skeleton
 from handcue.training.corpus import CROP_MAX_SIDE, Corpus, Subject
 from handcue.training.drawn_hand import skin_colour
+from handcue.training.pasting import camouflaged, log_uniform, matte_of, paste, skin_of, warp
 from handcue.training.stills import Mark, Still
 
 # What a pose becomes when it is turned far, and by how many degrees.
@@ -32,10 +32,6 @@ _MAX_TILT = {"thumb_up": 35, "thumb_down": 35, "thumb_side": 25, "point": 30, "c
 _USUAL_MAX_TILT = 55
 
 
-def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
-    return low * (high / low) ** rng.random()
-
-
 def orient(mark: Mark, rng: np.random.Generator) -> tuple[np.ndarray, str]:
     """A random flip, tilt and stretch (2 x 2), and the pose that the hand then shows."""
     pose, degrees = mark.pose, _MAX_TILT.get(mark.pose, _USUAL_MAX_TILT) * rng.random() ** 1.6
@@ -53,19 +49,6 @@ def placement(mark: Mark, linear: np.ndarray, centre_xy: np.ndarray, hand_px: fl
     box = mark.moved(np.column_stack([linear, (0, 0)])).box
     scale = hand_px / box.side
     return np.column_stack([linear * scale, centre_xy - np.array(box.centre) * scale])
-
-
-def from_pixel_centres(affine: np.ndarray) -> np.ndarray:
-    """Boxes count from pixel corners, and OpenCV from their centres."""
-    shifted = affine.copy()
-    shifted[:, 2] += affine[:, :2].sum(1) / 2 - 0.5
-    return shifted
-
-
-def warp(image: Image, affine: np.ndarray, size: int, border: int = cv2.BORDER_CONSTANT, fill: float = GREY) -> Image:
-    return cv2.warpAffine(
-        image, from_pixel_centres(affine), (size, size), borderMode=border, borderValue=(fill, fill, fill, 0)
-    )
 
 
 def view(still: Still, affine: np.ndarray, size: int) -> Still:
@@ -97,7 +80,7 @@ def strange_view(corpus: Corpus, size: int, rng: np.random.Generator) -> Image:
     image, kind = handless_view(corpus, size, rng), rng.random()
     if rng.random() < 0.2:
         image = cv2.rotate(image, int(rng.integers(3)))
-    return _camouflaged(image, skin_colour(rng.random()), rng) if kind < 0.25 else image
+    return camouflaged(image, skin_colour(rng.random()), rng) if kind < 0.25 else image
 
 
 def is_cut_out(still: Still) -> bool:
@@ -105,66 +88,10 @@ def is_cut_out(still: Still) -> bool:
     return still.matte is not None or still.image.shape[2] == 4 or max(still.image.shape[:2]) <= CROP_MAX_SIDE
 
 
-def _blend(background: Image, colour: Image, alpha: np.ndarray) -> Image:
-    return cv2.blendLinear(colour, background, alpha, 1 - alpha)
-
-
-def _feathered(background: Image, crop: Image, affine: np.ndarray, feather: float) -> Image:
-    """The crop fades out over `feather` of its size, beyond its edge."""
-    size, (height, width) = len(background), crop.shape[:2]
-    reach = max(round(feather * max(height, width)), 1)
-    across, down = (np.minimum(r := np.arange(n + 2 * reach, dtype=np.float32), r[::-1]) for n in (width, height))
-    mask = np.outer(np.minimum(down / reach, 1), np.minimum(across / reach, 1))
-    grown = affine.copy()
-    grown[:, 2] -= affine[:, :2].sum(1) * reach
-    return _blend(background, warp(crop, affine, size, cv2.BORDER_REPLICATE), warp(mask, grown, size, fill=0))
-
-
 def decoy(corpus: Corpus, rng: np.random.Generator) -> Subject:
     """A crop with no hand in it. Pasted like the others, it keeps a seam from being a clue."""
     patch = handless_view(corpus, 64, rng)[:, : rng.integers(28, 65)]
     return Still(patch, ()), Mark.from_box(NO_HAND, Box(0, 0, patch.shape[1], 64), box_trust=0)
-
-
-def _matte(subject: Subject) -> Image | None:
-    return None if subject[1].pose == "mute" else subject[0].matte  # a finger at the lips needs its own face
-
-
-def _skin(still: Still) -> np.ndarray:
-    if still.matte is not None:
-        return np.array(cv2.mean(still.image, still.matte // 255)[:3])
-    if still.image.shape[2] == 4:
-        middle = len(still.image) // 2
-        return np.array(cv2.mean(hand := still.image[: middle + 8], hand[..., 3] // 255)[:3])
-    height, width = still.image.shape[:2]
-    return np.array(cv2.mean(still.image[height // 2 : height - height // 8, width // 3 : width - width // 3])[:3])
-
-
-def _with_forearm(background: Image, skin: np.ndarray, mark: Mark, rng: np.random.Generator) -> Image:
-    """A crop ends at the wrist. This lays an arm of its colour behind it: in line with the palm, or hanging."""
-    box, scene = mark.box, background.copy()
-    wrist, (x, y) = np.array(box.centre), (0, 1)
-    thickness = rng.uniform(0.28, 0.48) * box.side
-    if mark.has_joints:
-        wrist, (x, y) = mark.points[0], (0, rng.uniform(0, 1)) - skeleton.direction(mark.points)
-        thickness = rng.uniform(0.55, 0.85) * skeleton.unit(mark.points)
-    angle = math.atan2(x, y) + rng.normal(0, 0.35 if mark.has_joints else 0.7)
-    along = np.array([math.sin(angle), math.cos(angle)]) * box.side
-    wrist = wrist + along * (0.05 if mark.has_joints else 0.25)
-    sleeve = rng.uniform(0, 200) + rng.uniform(0, 55, 3)
-    for start, colour in ((0, skin * rng.uniform(0.75, 1.1)), (rng.uniform(0.25, 1.8), sleeve)):
-        near, far = ((wrist + reach * along).astype(int).tolist() for reach in (start, 3))
-        for share, shade in ((1, 0.8), (0.8, 0.92), (0.5, 1)):
-            cv2.line(scene, near, far, (colour * shade).tolist(), max(round(thickness * share), 1))
-    return scene
-
-
-def _camouflaged(background: Image, skin: np.ndarray, rng: np.random.Generator) -> Image:
-    """Tinted like the skin, as a face, wood or a dim room is."""
-    wanted = skin * np.exp(rng.normal(0, 0.2) + rng.normal(0, 0.06, 3))
-    kept = rng.uniform(0.35, 0.9)
-    shift = wanted - kept * np.array(cv2.mean(background)[:3])
-    return cv2.transform(background, np.column_stack([kept * np.eye(3), shift]))
 
 
 def _face_view(corpus: Corpus, skin: np.ndarray, size: int, rng: np.random.Generator) -> Image:
@@ -177,25 +104,6 @@ def _face_view(corpus: Corpus, skin: np.ndarray, size: int, rng: np.random.Gener
     return cv2.transform(image, np.diag(gain))
 
 
-def paste(
-    background: Image, subject: Subject, affine: np.ndarray, rng: np.random.Generator, matted: bool = False
-) -> Image:
-    """A drawn hand is laid on by its alpha, and a real one by its matte or with its own surroundings."""
-    (still, mark), size = subject, len(background)
-    image, feather, way = still.image, log_uniform(rng, 0.04, 0.4), rng.random() * (not matted and not still.is_edited)
-    if image.shape[2] == 4:
-        warped = warp(image, affine, size, cv2.BORDER_REPLICATE)
-        return _blend(background, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), warped[..., 3] / np.float32(255))
-    if mark.pose == NO_HAND or way > 0.8:
-        return _feathered(background, image, affine, feather)
-    if (matte := _matte(subject)) is not None and way < 0.55:
-        armed = _with_forearm(background, _skin(still), mark.moved(affine), rng)
-        alpha = warp(matte, affine, size, fill=0) / np.float32(255)
-        return _blend(armed, warp(image, affine, size, cv2.BORDER_REPLICATE), alpha)
-    around = _feathered(background, image, affine, 0.1 + 2 * feather)
-    return _feathered(_with_forearm(around, _skin(still), mark.moved(affine), rng), image, affine, 0.08)
-
-
 class Stage:
     """One hand on one background, to be filmed once or several times."""
 
@@ -203,14 +111,14 @@ class Stage:
         self._still, self._mark = subject
         self._size, self._look = size, rng.integers(2**62)
         self._linear, self.pose = orient(self._mark, rng)
-        can_show_face = _matte(subject) is not None or self._still.image.shape[2] == 4
+        can_show_face = matte_of(subject) is not None or self._still.image.shape[2] == 4
         self._on_face = can_show_face and corpus.has("face") and rng.random() < 0.35
         self._background = None
         if self._on_face:
-            self._background = _face_view(corpus, _skin(self._still), size, rng)
+            self._background = _face_view(corpus, skin_of(self._still), size, rng)
         elif is_cut_out(self._still):
             plain = handless_view(corpus, size, rng)
-            self._background = _camouflaged(plain, _skin(self._still), rng) if rng.random() < 0.25 else plain
+            self._background = camouflaged(plain, skin_of(self._still), rng) if rng.random() < 0.25 else plain
 
     def film(self, centre_xy: np.ndarray, hand_px: float, degrees: float = 0) -> tuple[Image, Mark]:
         linear = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2] @ self._linear

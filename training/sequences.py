@@ -6,8 +6,9 @@ from handcue.inference.geometry import Box, letterbox, motion
 from handcue.inference.ring import FRAMES
 from handcue.training.corpus import Corpus
 from handcue.training.labels import POSES, possible
+from handcue.training.pasting import log_uniform
 from handcue.training.samples import HAND_PX, READER_SIZE, SHARES, Sample, as_tracked, choose_subject, false_hand
-from handcue.training.scenes import Stage, log_uniform
+from handcue.training.scenes import Stage
 from handcue.training.webcam_faults import degrade, relight, smear
 
 _KINDS = {"picture": 0.1, "held": 0.55, "passing": 0.15, "waving": 0.08, "changing": 0.12}

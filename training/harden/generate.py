@@ -7,7 +7,7 @@ import numpy as np
 from tqdm import tqdm
 
 from handcue.inference.geometry import Box, Image, cut
-from handcue.training import scenes, skeleton
+from handcue.training import pasting, skeleton
 from handcue.training.corpus import Subject
 from handcue.training.harden.gesture_gan import Generator, condition
 from handcue.training.joints import FindJoints
@@ -50,7 +50,7 @@ def order(seed: Subject, goals: list[np.ndarray], pose: str, rng: np.random.Gene
 
 def _laid_back(image: Image, crop: Image, hole: Image, to_canvas: np.ndarray) -> Image:
     size_wh, flags = image.shape[1::-1], cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    affine = scenes.from_pixel_centres(to_canvas)
+    affine = pasting.from_pixel_centres(to_canvas)
     painted = cv2.warpAffine(crop, affine, size_wh, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     soft = cv2.blur(cv2.dilate(hole, np.ones((3, 3), np.uint8)), (3, 3))
     alpha = cv2.warpAffine(soft, affine, size_wh, flags=flags).astype(np.float32) / 255
@@ -59,7 +59,7 @@ def _laid_back(image: Image, crop: Image, hole: Image, to_canvas: np.ndarray) ->
 
 def _paint_batch(generator: Generator, orders: list[Order]) -> list[tuple[Still, Image]]:
     maps = [skeleton.on_canvas(one.seed[1].points, one.goal.points) for one in orders]
-    crops = [scenes.warp(one.seed[0].image, affine, skeleton.SIZE) for one, affine in zip(orders, maps, strict=True)]
+    crops = [pasting.warp(one.seed[0].image, affine, skeleton.SIZE) for one, affine in zip(orders, maps, strict=True)]
     conditions = [
         condition(crop, one.seed[1].moved(affine).points, one.goal.moved(affine).points)
         for one, affine, crop in zip(orders, maps, crops, strict=True)

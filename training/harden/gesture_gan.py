@@ -15,7 +15,7 @@ from handcue import assets
 from handcue.inference.errors import HandcueError
 from handcue.inference.files import replacing
 from handcue.inference.geometry import Image
-from handcue.training import adversarial, scenes, skeleton
+from handcue.training import adversarial, pasting, scenes, skeleton
 from handcue.training.backbone import Backbone
 from handcue.training.corpus import Corpus, Subject
 from handcue.training.loop import ADAM_FOR_GANS, Plan, load_checkpoint
@@ -56,7 +56,7 @@ def pair_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sam
         image, mark = scenes.Stage(corpus, (still, mark), skeleton.SIZE, rng).film(centre, hand_px)
     else:  # in its own surroundings, or the generator would learn to paint seams
         affine = scenes.placement(mark, scenes.orient(mark, rng)[0], centre, hand_px)
-        image, mark = scenes.warp(still.image, affine, skeleton.SIZE, cv2.BORDER_REPLICATE), mark.moved(affine)
+        image, mark = pasting.warp(still.image, affine, skeleton.SIZE, cv2.BORDER_REPLICATE), mark.moved(affine)
     image = relight(image, rng) if rng.random() < 0.3 else image
     other = skeleton.fitted_to(jointed({"frame": 0.3, "crop": 0.7, "drawn": 0.01})[1].points, mark.points)
     return {"condition": condition(image, mark.points, mark.points, other), "image": image}

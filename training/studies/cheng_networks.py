@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from handcue.inference.geometry import Box, Image, letterbox, to_height
 from handcue.inference.gestures import NONE
 from handcue.inference.ring import FRAMES
-from handcue.training import scenes
+from handcue.training import pasting, scenes
 from handcue.training.corpus import Corpus, Subject
 from handcue.training.harden.student import Mixture
 from handcue.training.loop import Plan
@@ -56,7 +56,7 @@ def frames_sample(material: Material, rng: np.random.Generator, negative: bool) 
         return _labelled(strip.reshape(FRAMES, HEIGHT, WIDTH, 3)[:, :, :: rng.choice([-1, 1])].copy(), pose)
     stage = scenes.Stage(corpus, _of_any_class(corpus, rng), WIDTH + TREMOR, rng)
     scene = degrade(
-        relight(stage.film(rng.uniform((25, 28), (WIDTH - 25, HEIGHT - 28)), scenes.log_uniform(rng, 17, 70))[0], rng),
+        relight(stage.film(rng.uniform((25, 28), (WIDTH - 25, HEIGHT - 28)), pasting.log_uniform(rng, 17, 70))[0], rng),
         rng,
     )
     return _labelled(
@@ -70,7 +70,7 @@ def frame_sample(material: Material, rng: np.random.Generator, negative: bool) -
 
 
 def crop_sample(material: Material, rng: np.random.Generator, negative: bool) -> Sample:
-    corpus, hand_px = material.mixture.draw(rng), scenes.log_uniform(rng, 34, 96)
+    corpus, hand_px = material.mixture.draw(rng), pasting.log_uniform(rng, 34, 96)
     size = round(hand_px * 1.3)
     image, mark = scenes.Stage(corpus, corpus.subject(rng, _SHARES), size, rng).film(np.full(2, size / 2), hand_px)
     return _labelled(letterbox(degrade(relight(image, rng), rng), as_tracked(mark.box, rng), READER_SIZE), mark.pose)
