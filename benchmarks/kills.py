@@ -81,7 +81,7 @@ def kill_command(line: str, folder: Path, rng: np.random.Generator) -> None:
     )
     if not alone or alone != killed:
         sys.exit(f"{line}: the models differ after the kills")
-    print(f"{line}, killed {KILLS} times: the same {len(alone)} model(s)", flush=True)
+    print(f"{line}, killed up to {KILLS} times: the same {len(alone)} model(s)", flush=True)
 
 
 def main() -> None:
