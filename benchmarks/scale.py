@@ -76,8 +76,8 @@ def stored(home: Path, entries: list[Entry], drafts: list[captures.Files]) -> Ca
 
 
 def collections(folder: Path, demo: list[np.ndarray]) -> Iterator[Row]:
-    small = [cv2.resize(frame, (320, 180)) for frame in demo[::5]]
-    moments = [Moment((frame,) * 4, (hands,) * 4) for frame in small if (hands := Recognizer().look(frame).hands)]
+    small, look = [cv2.resize(frame, (320, 180)) for frame in demo[::5]], Recognizer().look
+    moments = [Moment((frame,) * 4, (hands,) * 4) for frame in small if (hands := look(frame).hands)]
     drafts = [captures.encode(moment, "benchmark", emoji="🖖") for moment in moments]
     for count in (1000, 10_000):
         home, archive = folder / f"{count} captures", folder / f"{count}.zip"

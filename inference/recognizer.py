@@ -133,7 +133,7 @@ class Recognizer:
     def look(self, picture_bgr: Image) -> Result:
         """One picture, as a gesture held still. The stream is left as it is."""
         _check(picture_bgr)
-        tracks = Tracks(self._locator).update(picture_bgr, 0)
+        tracks = self._locator.tracks(picture_bgr)
         seen = [self._weigh(picture_bgr, track, self._cnn3d.read(picture_bgr, track.sighting.box)) for track in tracks]
         supporters = _supporters(seen, len(picture_bgr))
         held = [cue for cue, hand in supporters.items() if hand.evidence(cue.gesture).held >= self.options.threshold]

@@ -72,8 +72,12 @@ class Locator:
     def __init__(self, folder: Path | None = None) -> None:
         self.finder, self.tracker = Finder(model_path(folder, "finder")), Tracker(model_path(folder, "tracker"))
 
+    def tracks(self, picture_bgr: Image) -> list[Track]:
+        """The hands in a picture that is part of no stream."""
+        return Tracks(self).update(picture_bgr, 0)
+
     def sightings(self, picture_bgr: Image) -> list[Sighting]:
-        return [track.sighting for track in Tracks(self).update(picture_bgr, 0)]
+        return [track.sighting for track in self.tracks(picture_bgr)]
 
 
 class Tracks:

@@ -8,6 +8,7 @@ import numpy as np
 
 from handcue.inference import Box, Hand, HandcueError, captures
 from handcue.training.drawn_hand import SHAPES, draw_hand
+from handcue.training.pasting import overlaid
 
 ROOM = cv2.resize(np.random.default_rng(1).integers(110, 200, (9, 16, 3), np.uint8), (640, 360), interpolation=0)
 ROOM[..., 0] += 40
@@ -25,8 +26,7 @@ def scene(pose=None, x=200, y=210, room=ROOM, seed=4, degrees=0):
         return room
     affine = cv2.getRotationMatrix2D((140, 240), degrees, 1) + np.array([[0, 0, x - 140], [0, 0, y - 140]])
     placed = cv2.warpAffine(hand(pose, seed), affine, room.shape[1::-1])
-    alpha = placed[..., 3].astype(np.float32) / 255
-    return cv2.blendLinear(cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR), room, alpha, 1 - alpha)
+    return overlaid(room, placed)
 
 
 def both_hands(pose, x=150):

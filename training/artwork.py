@@ -13,6 +13,7 @@ from handcue.inference.geometry import Image
 from handcue.inference.gestures import EMOJI, WAVE
 from handcue.inference.media import encode_picture
 from handcue.training.drawn_hand import SHAPES, draw_hand
+from handcue.training.pasting import overlaid
 
 WIDTH, HEIGHT, RATE = 960, 540, 30
 HAND_PX, SPRITE_PX = 190, 128
@@ -56,8 +57,7 @@ def _lay_on(frame: Image, hand_bgra: Image, x: float, y: float, degrees: float) 
     affine = cv2.getRotationMatrix2D((middle, middle + HAND_PX), degrees, 1)
     affine[:, 2] = affine[:, 2] + np.array([x, y]) - middle
     placed = cv2.warpAffine(hand_bgra, affine, (WIDTH, HEIGHT))
-    alpha = placed[..., 3].astype(np.float32) / 255
-    return cv2.blendLinear(cv2.cvtColor(placed, cv2.COLOR_BGRA2BGR), frame, alpha, 1 - alpha)
+    return overlaid(frame, placed)
 
 
 def demo_frames() -> Iterator[Image]:

@@ -19,12 +19,16 @@ SURELY_HAND, MAYBE_HAND = 0.11, 0.42  # widths of a finger, in palm lengths
 AT_ONCE = 4000
 
 
-def _bordered(image: Image) -> tuple[Image, tuple[int, int]]:
+def _margins(image: Image) -> tuple[int, int, int, int]:
+    """Top, bottom, left and right."""
     height, width = image.shape[:2]
     side = round(CONTEXT * max(height, width))
     top, left = (side - height) // 2, (side - width) // 2
-    margins = top, side - height - top, left, side - width - left
-    return cv2.copyMakeBorder(image, *margins, cv2.BORDER_REPLICATE), (left, top)
+    return top, side - height - top, left, side - width - left
+
+
+def _bordered(image: Image) -> Image:
+    return cv2.copyMakeBorder(image, *_margins(image), cv2.BORDER_REPLICATE)
 
 
 def matte(image: Image, joints: np.ndarray) -> Image:
@@ -72,9 +76,10 @@ def cut_out(image: Image, mark: Mark) -> Still:
 
 def _of_crop(item: Item, hands: np.ndarray) -> Item:
     """Joints count only if their box is about the picture's."""
-    image, offset = item.still.image, _bordered(item.still.image)[1]
+    image = item.still.image
+    top, _, left, _ = _margins(image)
     whole = Box(0, 0, *image.shape[1::-1])
-    for mark in (Mark(str(item.pose), joints - offset) for joints in hands):
+    for mark in (Mark(str(item.pose), joints - (left, top)) for joints in hands):
         if mark.box.overlap(whole) > 0.8 and 0.75 < mark.box.side / whole.side < 1.25:
             mark = _renamed(mark)
             return replace(item, still=Still(image, (mark,), matte(image, mark.points)), pose=mark.pose)
@@ -98,7 +103,7 @@ def with_cut_outs(items: list[Item], find_joints: FindJoints) -> list[Item]:
     crops, done = list(filter(is_crop, items)), [one for item in items if not is_crop(item) for one in _of_frame(item)]
     for start in range(0, len(crops), AT_ONCE):
         some = crops[start : start + AT_ONCE]
-        done += map(_of_crop, some, find_joints([_bordered(item.still.image)[0] for item in some]))
+        done += map(_of_crop, some, find_joints([_bordered(item.still.image) for item in some]))
     return done
 
 

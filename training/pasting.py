@@ -29,8 +29,12 @@ def warp(image: Image, affine: np.ndarray, size: int, border: int = cv2.BORDER_C
     )
 
 
-def _blend(background: Image, colour: Image, alpha: np.ndarray) -> Image:
+def blend(background: Image, colour: Image, alpha: np.ndarray) -> Image:
     return cv2.blendLinear(colour, background, alpha, 1 - alpha)
+
+
+def overlaid(background: Image, layer_bgra: Image) -> Image:
+    return blend(background, cv2.cvtColor(layer_bgra, cv2.COLOR_BGRA2BGR), layer_bgra[..., 3] / np.float32(255))
 
 
 def _feathered(background: Image, crop: Image, affine: np.ndarray, feather: float) -> Image:
@@ -41,7 +45,7 @@ def _feathered(background: Image, crop: Image, affine: np.ndarray, feather: floa
     mask = np.outer(np.minimum(down / reach, 1), np.minimum(across / reach, 1))
     grown = affine.copy()
     grown[:, 2] -= affine[:, :2].sum(1) * reach
-    return _blend(background, warp(crop, affine, size, cv2.BORDER_REPLICATE), warp(mask, grown, size, fill=0))
+    return blend(background, warp(crop, affine, size, cv2.BORDER_REPLICATE), warp(mask, grown, size, fill=0))
 
 
 def matte_of(subject: Subject) -> Image | None:
@@ -92,13 +96,12 @@ def paste(
     (still, mark), size = subject, len(background)
     image, feather, way = still.image, log_uniform(rng, 0.04, 0.4), rng.random() * (not matted and not still.is_edited)
     if image.shape[2] == 4:
-        warped = warp(image, affine, size, cv2.BORDER_REPLICATE)
-        return _blend(background, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), warped[..., 3] / np.float32(255))
+        return overlaid(background, warp(image, affine, size, cv2.BORDER_REPLICATE))
     if mark.pose == NO_HAND or way > 0.8:
         return _feathered(background, image, affine, feather)
     if (matte := matte_of(subject)) is not None and way < 0.55:
         armed = _with_forearm(background, skin_of(still), mark.moved(affine), rng)
         alpha = warp(matte, affine, size, fill=0) / np.float32(255)
-        return _blend(armed, warp(image, affine, size, cv2.BORDER_REPLICATE), alpha)
+        return blend(armed, warp(image, affine, size, cv2.BORDER_REPLICATE), alpha)
     around = _feathered(background, image, affine, 0.1 + 2 * feather)
     return _feathered(_with_forearm(around, skin_of(still), mark.moved(affine), rng), image, affine, 0.08)

@@ -54,7 +54,7 @@ def _laid_back(image: Image, crop: Image, hole: Image, to_canvas: np.ndarray) ->
     painted = cv2.warpAffine(crop, affine, size_wh, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     soft = cv2.blur(cv2.dilate(hole, np.ones((3, 3), np.uint8)), (3, 3))
     alpha = cv2.warpAffine(soft, affine, size_wh, flags=flags).astype(np.float32) / 255
-    return cv2.blendLinear(painted, image, alpha, 1 - alpha)
+    return pasting.blend(image, painted, alpha)
 
 
 def _paint_batch(generator: Generator, orders: list[Order]) -> list[tuple[Still, Image]]:
