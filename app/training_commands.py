@@ -42,7 +42,7 @@ def _setup(args: argparse.Namespace) -> "Setup":
 def _find_joints(args: argparse.Namespace, wanted: str = "hands") -> "FindJoints":
     from handcue.training.joints import with_mediapipe
 
-    return with_mediapipe(home.cache_folder(), args.out / wanted, wanted)
+    return with_mediapipe(home.cache_folder(), wanted)
 
 
 def _train(args: argparse.Namespace, problems: Problems) -> None:

@@ -1,9 +1,11 @@
-"""Asks MediaPipe for hands' joints or for faces, and keeps its answers so that a resumed run need not ask again."""
+"""Asks MediaPipe for hands' joints or for faces. Its answers are cached by picture, so no later run asks again."""
 
 import hashlib
 import os
 import tempfile
+import uuid
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -18,24 +20,49 @@ CHUNK = 500
 FindJoints = Callable[[list[Image]], list[np.ndarray]]  # for each picture: hands x 21 x 2
 
 
-def with_mediapipe(cache: Path, answers: Path, wanted: str = "hands") -> FindJoints:
+def _key(picture: Image) -> int:
+    return int.from_bytes(hashlib.sha256(np.ascontiguousarray(picture)).digest()[:7])
+
+
+def _read(path: Path) -> dict[int, np.ndarray]:
+    with np.load(path) as stored:
+        return dict(zip(stored["keys"].tolist(), np.split(stored["points"], stored["ends"][:-1]), strict=True))
+
+
+def _ask(cache_folder: Path, wanted: str, pictures: dict[int, Image]) -> dict[int, np.ndarray]:
+    path = cache_folder / wanted / f"{uuid.uuid4().hex}.npz"
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(given := Path(folder, "pictures.npz"), *pictures.values())
+        worker, answer = Path(__file__).with_name("joints_worker.py"), Path(folder, "points.npz")
+        mediapipe_env.run_checked("MediaPipe", mediapipe_env.python(cache_folder), "-I", worker, wanted, given, answer)
+        with np.load(answer) as found:
+            points = [found[f"arr_{number}"].astype(np.float32) for number in range(len(pictures))]
+    with replacing(path) as aside:
+        np.savez(aside, keys=list(pictures), ends=np.cumsum(list(map(len, points))), points=np.concatenate(points))
+    return _read(path)
+
+
+def with_mediapipe(cache_folder: Path, wanted: str = "hands") -> FindJoints:
     """For "faces", each answer is faces x 2 corners x 2."""
 
-    def ask(pictures: list[Image]) -> list[np.ndarray]:
-        path = answers / f"{hashlib.sha256(b''.join(picture.tobytes() for picture in pictures)).hexdigest()[:24]}.npz"
-        if not path.exists():
-            with tempfile.TemporaryDirectory() as folder, replacing(path) as aside:
-                np.savez(given := Path(folder, "pictures.npz"), *pictures)
-                worker = Path(__file__).with_name("joints_worker.py")
-                mediapipe_env.run_checked("MediaPipe", mediapipe_env.python(cache), "-I", worker, wanted, given, aside)
-        with np.load(path) as found:
-            return [found[f"arr_{number}"] for number in range(len(pictures))]
+    @cache
+    def answers() -> dict[int, np.ndarray]:
+        stored = (cache_folder / wanted).glob("[!.]*.npz")
+        return {key: points for path in stored for key, points in _read(path).items()}
 
     def find(pictures: list[Image]) -> list[np.ndarray]:
-        chunks = [pictures[start : start + CHUNK] for start in range(0, len(pictures), CHUNK)]
-        answered = thread_map(
-            ask, chunks, desc=f"finding {wanted}", max_workers=os.cpu_count(), leave=False, disable=None
-        )
-        return [hands for chunk in answered for hands in chunk]
+        keys, known = list(map(_key, pictures)), answers()
+        new = [(key, picture) for key, picture in zip(keys, pictures, strict=True) if key not in known]
+        chunks = [dict(new[start : start + CHUNK]) for start in range(0, len(new), CHUNK)]
+        for found in thread_map(
+            lambda chunk: _ask(cache_folder, wanted, chunk),
+            chunks,
+            desc=f"finding {wanted}",
+            max_workers=os.cpu_count(),
+            leave=False,
+            disable=None,
+        ):
+            known.update(found)
+        return [known[key].astype(float) for key in keys]
 
     return find
