@@ -1,5 +1,5 @@
 import sys
 
-from handcue.app.cli import main
+from handcue.app.cli.main import main
 
 sys.exit(main())

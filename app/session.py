@@ -8,22 +8,23 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from handcue.app import home
-from handcue.app.camera import Camera, ask_permission
-from handcue.app.chores import Chores
-from handcue.app.collection import Collection
-from handcue.app.meeting import MeetingKeys
-from handcue.app.near_misses import NearMisses
-from handcue.app.pipeline import Pipeline
-from handcue.app.reactions import Reactions
+from handcue.app.captures.library import CaptureLibrary
+from handcue.app.captures.near_misses import NearMisses
+from handcue.app.outputs.meeting.shortcuts import MeetingKeys
+from handcue.app.outputs.speech import Speech
+from handcue.app.pipeline.pipeline import Pipeline
+from handcue.app.reactions.reactions import Reactions
 from handcue.app.settings import Settings, SettingsFile
-from handcue.app.sources import Source
-from handcue.app.speech import Speech
-from handcue.inference import HandcueError, Reaction, Recognizer, Result, captures
-from handcue.inference.capture_store import CaptureStore
-from handcue.inference.captures import Files, Moment, Role
+from handcue.app.sources.camera import Camera, ask_permission
+from handcue.app.sources.source import Source
+from handcue.app.support import home
+from handcue.app.support.task_queue import TaskQueue
+from handcue.inference import HandcueError, Reaction, Recognizer, Result
+from handcue.inference.captures import capture as captures
+from handcue.inference.captures.capture import Files, Moment, Role
+from handcue.inference.captures.store import CaptureStore
 from handcue.inference.gestures import EMOJI, NONE, title
-from handcue.inference.mask_reader import MaskReader
+from handcue.inference.models.mask_reader import MaskReader
 
 MAX_OFFERS = 100
 CORRECTABLE_SECONDS = 30  # later, W is more likely a slip
@@ -45,26 +46,26 @@ class Session(QObject):
         self._file = SettingsFile(home.settings_path(), self._warned.emit)
         self.recognizer, self.source = recognizer, source or Camera(device=self.settings.camera)
         self.pipeline, self.reactions = Pipeline(recognizer), Reactions()
-        self.collection = Collection(CaptureStore(home.captures_folder()), recognizer)
+        self.library = CaptureLibrary(CaptureStore(home.captures_folder()), recognizer)
         self.paused = self.capturing = self.teaching = self._has_learned = False
         self.moment: Moment | None = None
         self.last_fired: tuple[Reaction, Moment] | None = None
         self.near_misses: NearMisses | None = None
         self.offers: deque[Files] = deque(maxlen=MAX_OFFERS)  # in memory alone
-        self._keys, self._key_chores = MeetingKeys(), Chores()
+        self._keys, self._key_tasks = MeetingKeys(), TaskQueue()
         self._speech: Speech | None = None
-        self._key_chores.failed.connect(self.told)
-        self.collection.told.connect(self.told)
-        self.collection.lessons_changed.connect(self._on_learned)
+        self._key_tasks.failed.connect(self.told)
+        self.library.told.connect(self.told)
+        self.library.lessons_changed.connect(self._on_learned)
         self.pipeline.looked.connect(self._on_looked)
         self.pipeline.fault_changed.connect(self._on_fault)
-        self.reactions.show_changed.connect(lambda show: self.control(show=show))
+        self.reactions.overlay_changed.connect(lambda show: self.control(show=show))
         self.reactions.sent.connect(self._on_sent)
         self.reactions.raised_changed.connect(self._on_raised)
 
     def start(self) -> None:
         """Once the window listens."""
-        self.collection.learn()
+        self.library.learn()
         self._apply()
         self.play(self.source)
 
@@ -111,7 +112,7 @@ class Session(QObject):
         self.reactions.undo(reaction)
         done = f"That pose no longer fires {title(reaction.gesture)}. Ctrl+Z undoes this."
         draft = partial(captures.encode, moment, self.recognizer.model_version, misfired=reaction.gesture)
-        self.collection.add(Role.CORRECTION, NONE, lambda: [draft()], lambda _: self.noted.emit(done))
+        self.library.add(Role.CORRECTION, NONE, lambda: [draft()], lambda _: self.noted.emit(done))
 
     def say(self, text: str) -> None:
         if self._speech:
@@ -119,8 +120,8 @@ class Session(QObject):
 
     def close(self) -> None:
         self.pipeline.close()
-        self._key_chores.close()
-        self.collection.close()
+        self._key_tasks.close()
+        self.library.close()
 
     def _apply(self) -> None:
         try:
@@ -152,7 +153,7 @@ class Session(QObject):
             self.reactions.take(result, moment.frames[-1].shape[1::-1], seconds)
         threshold = self.recognizer.options.threshold
         if self.near_misses and (near := self.near_misses.update(result, moment, threshold, seconds)):
-            self.collection.chores.run(partial(captures.encode, near, self.recognizer.model_version), self._offer)
+            self.library.tasks.run(partial(captures.encode, near, self.recognizer.model_version), self._offer)
 
     def _offer(self, files: Files) -> None:
         self.offers.append(files)
@@ -160,8 +161,8 @@ class Session(QObject):
 
     def _on_sent(self, reaction: Reaction) -> None:
         self.say(title(reaction.gesture))
-        self._key_chores.run(partial(self._keys.react, self.settings.meeting, reaction.gesture))
+        self._key_tasks.run(partial(self._keys.react, self.settings.meeting, reaction.gesture))
 
     def _on_raised(self, raised: bool) -> None:
-        self._key_chores.run(partial(self._keys.set_raised, self.settings.meeting, raised))
+        self._key_tasks.run(partial(self._keys.set_raised, self.settings.meeting, raised))
         self.noted.emit("Your hand is raised. Raise it again, or press L, to lower it." if raised else "Hand lowered.")

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import msgspec
 
-from handcue.inference.files import write_atomically
 from handcue.inference.gestures import OFF_BY_DEFAULT
+from handcue.inference.io.files import write_atomically
 from handcue.inference.results import DEFAULT_THRESHOLD, Options
 
 VERSION = 1

@@ -7,9 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from handcue.inference import Box, Recognizer, media
-from handcue.training.drawn_hand import draw_hand
+from handcue.inference import Box, Recognizer
+from handcue.inference.io import media
 from handcue.training.report import Table
+from handcue.training.synthesis.drawn_hand import draw_hand
 
 RATE, FRAMES, HEIGHT = 10, 50, 360
 POSES = ("thumb_up", "hand_raise", "peace", "finger_raise")

@@ -6,21 +6,22 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from handcue.app import home
+from handcue.app.support import home
 from handcue.inference import Recognizer
-from handcue.inference.files import write_atomically
 from handcue.inference.geometry import Box, cut
 from handcue.inference.gestures import GESTURES, NO_HAND, OFF_BY_DEFAULT
-from handcue.inference.media import encode_picture
+from handcue.inference.io.files import write_atomically
+from handcue.inference.io.media import encode_picture
 from handcue.inference.results import DEFAULT_THRESHOLD
-from handcue.training import pasting, scenes
-from handcue.training.corpus import Corpus, is_validation
-from handcue.training.cut_outs import with_cut_outs
-from handcue.training.datasets import read_items
-from handcue.training.joints import with_mediapipe
-from handcue.training.labels import UNKNOWN
+from handcue.training.data.datasets import read_items
+from handcue.training.data.labels import UNKNOWN
+from handcue.training.labelling.cut_outs import with_cut_outs
+from handcue.training.labelling.joints import with_mediapipe
 from handcue.training.report import Table
-from handcue.training.webcam_faults import degrade, relight
+from handcue.training.samplers import scenes
+from handcue.training.samplers.corpus import Corpus, is_validation
+from handcue.training.synthesis import pasting
+from handcue.training.synthesis.webcam_faults import degrade, relight
 
 SIZE = 256
 ON = np.array([gesture not in OFF_BY_DEFAULT for gesture in GESTURES])
@@ -31,17 +32,21 @@ def trials(corpus: Corpus, recognizer: Recognizer, count: int) -> tuple[np.ndarr
     rng, rows = np.random.default_rng(0), []
     while len(rows) < count:
         subject = corpus.subject(rng, {"crop": 0.6, "frame": 0.4})
-        if subject[1].pose in (UNKNOWN, NO_HAND) or len(subject[0].marks) > 1:
+        if subject[1].pose in (UNKNOWN, NO_HAND) or len(subject[0].annotations) > 1:
             continue
         hand_px = pasting.log_uniform(rng, 30, 120)
-        image, mark = scenes.Stage(corpus, subject, SIZE, rng).film(rng.uniform(0.35, 0.65, 2) * SIZE, hand_px)
+        image, annotation = scenes.Stage(corpus, subject, SIZE, rng).film(rng.uniform(0.35, 0.65, 2) * SIZE, hand_px)
         skin = np.median(
-            cv2.cvtColor(cut(image, Box.around(*mark.box.centre, 1, 1).square(hand_px / 4), 8), cv2.COLOR_BGR2GRAY)
+            cv2.cvtColor(
+                cut(image, Box.around(*annotation.box.centre, 1, 1).square(hand_px / 4), 8), cv2.COLOR_BGR2GRAY
+            )
         )
         image = degrade(relight(image, rng), rng)
         hands = recognizer.look(image).hands
         scores = [max((hand.scores[gesture] for hand in hands), default=0) for gesture in GESTURES]
-        rows.append(([mark.pose == gesture for gesture in GESTURES], scores, image, hand_px / SIZE, image.mean(), skin))
+        rows.append(
+            ([annotation.pose == gesture for gesture in GESTURES], scores, image, hand_px / SIZE, image.mean(), skin)
+        )
     return tuple(map(np.array, zip(*rows, strict=True)))
 
 
@@ -54,7 +59,7 @@ def main() -> None:
     args = parser.parse_args()
     cv2.setNumThreads(1)
     held_back = list(filter(is_validation, read_items([args.data], print)))
-    find_joints = with_mediapipe(home.cache_folder(), home.cache_folder() / "hands")
+    find_joints = with_mediapipe(home.cache_folder())
     corpus = Corpus(with_cut_outs(held_back, find_joints), validation=True, drawn=False)
     true, scores, images, *traits = trials(corpus, Recognizer(args.model), args.count)
     positive, rows = true[:, ON].any(1), []

@@ -17,18 +17,19 @@ import numpy as np
 import psutil
 
 from handcue.app.settings import SettingsFile
-from handcue.inference import captures
-from handcue.inference.capture_store import CaptureStore
+from handcue.inference.captures import capture as captures
+from handcue.inference.captures.store import CaptureStore
 
 KILLS = 5
 # The demo, storing a capture and a setting as often as it can. It prints a line for each capture that it confirms.
 BUSY_APP = """
 from PySide6.QtWidgets import QApplication
 from handcue.app.session import Session
-from handcue.app.sources import DEMO
+from handcue.app.sources.source import DEMO
 from handcue.app.ui.window import Window
-from handcue.inference import Recognizer, captures
-from handcue.inference.mask_reader import MaskReader
+from handcue.inference import Recognizer
+from handcue.inference.captures import capture as captures
+from handcue.inference.models.mask_reader import MaskReader
 
 application = QApplication([])
 window = Window(session := Session(Recognizer(), DEMO, MaskReader()))

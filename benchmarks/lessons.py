@@ -8,13 +8,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from handcue.inference import Options, Recognizer, captures, media
-from handcue.inference.capture_store import CaptureStore
-from handcue.inference.captures import Entry, Moment, Role
+from handcue.inference import Options, Recognizer
+from handcue.inference.captures import capture as captures
+from handcue.inference.captures.capture import Entry, Moment, Role
+from handcue.inference.captures.store import CaptureStore
 from handcue.inference.gestures import GESTURES, NONE, OFF_BY_DEFAULT
-from handcue.inference.lessons import Lessons
+from handcue.inference.io import media
+from handcue.inference.personalization.enrolment import Enrolment
+from handcue.inference.personalization.personalization import Personalization
 from handcue.inference.results import DEFAULT_THRESHOLD
-from handcue.inference.teacher import Teacher
 
 # The sets that show one person, and how many files in a row of their `none` folder go together.
 # In senz3d they are one pose; webcam's are two, mixed, so they serve corrections alone.
@@ -34,7 +36,7 @@ class Bench:
                 self.poses |= {
                     f"{name}/{label.name}/{n // size}": paths[n : n + size] for n in range(0, len(paths), size)
                 }
-        self.stills = list(self.pictures)
+        self.images = list(self.pictures)
         for clip in media.files_in(folder / "held" / NONE):  # one person and one pose each
             frames = {clip.with_stem(f"{clip.stem}-{seconds}"): frame for frame, seconds in media.read_video(clip, 0.1)}
             self.pictures |= frames
@@ -47,7 +49,7 @@ class Bench:
         return [path for path in paths if set(self.fired(path)) - {path.parent.name}]
 
     def recall(self) -> float:
-        shown = [path for path in self.stills if path.parent.name in set(GESTURES) - OFF_BY_DEFAULT]
+        shown = [path for path in self.images if path.parent.name in set(GESTURES) - OFF_BY_DEFAULT]
         return float(np.mean([path.parent.name in self.fired(path) for path in shown]))
 
     def learn(self, role: Role, paths: list[Path]) -> float:
@@ -65,12 +67,12 @@ class Bench:
                 elif result.hands:
                     largest = max(result.hands, key=lambda hand: hand.box.area)
                     store.add(Entry.new(role, "taught"), captures.encode(moment.about(largest.box), "", emoji="⭐"))
-            Teacher(self.recognizer).learn(store, print)
+            Enrolment(self.recognizer).learn(store, print)
             return time.monotonic() - started
 
 
 def corrections(bench: Bench, threshold: float) -> None:
-    bench.recognizer.options, bench.recognizer.lessons = Options(threshold), Lessons()
+    bench.recognizer.options, bench.recognizer.lessons = Options(threshold), Personalization()
     recall, misfiring = bench.recall(), {name: bench.misfires(paths) for name, paths in bench.poses.items()}
     print(f"later misfires after three corrections, at threshold {threshold}, where recall is {recall:.1%}:")
     for name, wrong in misfiring.items():
@@ -78,7 +80,7 @@ def corrections(bench: Bench, threshold: float) -> None:
             seconds = bench.learn(Role.CORRECTION, wrong[:CORRECTIONS]) / CORRECTIONS
             removed = len(later) - len(bench.misfires(later))
             print(f"  {name}: {removed} of {len(later)} removed, recall {bench.recall():.1%}, {seconds:.2f} s")
-            bench.recognizer.lessons = Lessons()
+            bench.recognizer.lessons = Personalization()
 
 
 def teaching(bench: Bench) -> None:
@@ -86,12 +88,12 @@ def teaching(bench: Bench) -> None:
     bench.recognizer.options = Options()
     for name, paths in bench.poses.items():
         if name.startswith(f"senz3d/{NONE}"):
-            bench.recognizer.lessons = Lessons()
+            bench.recognizer.lessons = Personalization()
             bench.learn(Role.TAUGHT, taught := paths[:: len(paths) // EXAMPLES][:EXAMPLES])
             unknown = ("ntu", "webcam")
             rest = [
                 one
-                for one in bench.stills
+                for one in bench.images
                 if one not in paths and not (one.parent.name == NONE and one.parts[-3] in unknown)
             ]
             hits, false = (

@@ -7,10 +7,10 @@ from pathlib import Path
 import cv2
 from sklearn.metrics import classification_report
 
-from handcue.inference import media
-from handcue.inference.mask_reader import MaskReader
-from handcue.inference.runtime import model_path
-from handcue.training.datasets import entries
+from handcue.inference.io import media
+from handcue.inference.models.mask_reader import MaskReader
+from handcue.inference.models.runtime import model_path
+from handcue.training.data.datasets import entries
 
 
 def main() -> None:

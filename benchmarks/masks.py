@@ -7,9 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from handcue.inference import media
-from handcue.inference.silhouette import Background
-from handcue.training.drawn_hand import SHAPES, draw_hand, skin_colour
+from handcue.inference.background import Background
+from handcue.inference.io import media
+from handcue.training.synthesis.drawn_hand import SHAPES, draw_hand, skin_colour
 
 SIZE_WH, HAND_PX, NOISE = (640, 480), 190, 4
 TONES = np.linspace(0, 1, 6)

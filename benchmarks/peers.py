@@ -11,11 +11,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from handcue.app import home
-from handcue.inference import Box, Recognizer, media
+from handcue.app.support import home
+from handcue.inference import Box, Recognizer
 from handcue.inference.geometry import fitted
-from handcue.inference.runtime import open_session
-from handcue.training import mediapipe_env
+from handcue.inference.io import media
+from handcue.inference.models.runtime import open_session
+from handcue.training.labelling import mediapipe_env
 
 SIZE_WH, RATE, CLIP_FRAMES, ROUNDS = (1280, 720), 10, 30, 3
 

@@ -15,10 +15,12 @@ import numpy as np
 import psutil
 
 from handcue import assets
-from handcue.inference import Recognizer, captures, media
-from handcue.inference.capture_store import CaptureStore
-from handcue.inference.captures import Entry, Moment, Role
-from handcue.inference.teacher import Teacher
+from handcue.inference import Recognizer
+from handcue.inference.captures import capture as captures
+from handcue.inference.captures.capture import Entry, Moment, Role
+from handcue.inference.captures.store import CaptureStore
+from handcue.inference.io import media
+from handcue.inference.personalization.enrolment import Enrolment
 
 Row = tuple[str, float, float | None]  # what, seconds, peak megabytes
 CAPTURES_A_GESTURE = 10
@@ -88,7 +90,7 @@ def collections(folder: Path, demo: list[np.ndarray]) -> Iterator[Row]:
         entries = [Entry.new(Role.TAUGHT, f"own {number % count}") for number in range(count * CAPTURES_A_GESTURE)]
         store, recognizer = stored(home := folder / f"{count} gestures", entries, drafts), Recognizer()
         yield command(f"detect: one picture, {count} taught gestures", home, "detect", folder / "1 pictures")
-        Teacher(recognizer).learn(store, sys.exit)
+        Enrolment(recognizer).learn(store, sys.exit)
         yield feeding(f", {count} taught gestures", recognizer, demo, (1280, 720), 30)
 
 
@@ -96,7 +98,9 @@ def training_rates() -> None:
     """Making each sample and learning from it, on drawn hands that are drawn beforehand."""
     import torch
 
-    from handcue.training import cnn3d, corpus, networks, recipe
+    from handcue.training import recipe
+    from handcue.training.models import cnn3d, networks
+    from handcue.training.samplers import corpus
 
     torch.set_num_threads(1)
     drawn, reader = corpus.split_corpus([])[0], networks.Reader(pretrained=True)

@@ -20,19 +20,21 @@ from peers import SIZE_WH, at_720p, mediapipe_milliseconds
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from handcue.app import home
 from handcue.app.session import Session
-from handcue.app.ui.gallery import Gallery
+from handcue.app.support import home
+from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.window import Window
-from handcue.inference import Recognizer, captures, media
-from handcue.inference.captures import Entry, Moment, Role
-from handcue.inference.mask_reader import MaskReader
+from handcue.inference import Recognizer
+from handcue.inference.captures import capture as captures
+from handcue.inference.captures.capture import Entry, Moment, Role
+from handcue.inference.io import media
+from handcue.inference.models.mask_reader import MaskReader
 
 RATE, SECONDS, GALLERY = 30, 20, 10_000
 # The command as users run it, which also says when it has painted its first frame.
 TIMED_COMMAND = """
 import sys
-from handcue.app import cli
+from handcue.app.cli import main as cli
 from handcue.app.ui.picture import Picture
 paint = Picture.paintEvent
 def paint_and_tell(self, event):
@@ -71,16 +73,16 @@ def wait(seconds: float) -> None:
 def watch(window: Window, source: Decoded, caption: str) -> float:
     """Returns the CPU milliseconds a frame."""
 
-    def reading() -> np.ndarray:
+    def prediction() -> np.ndarray:
         painted = window.picture.frames_painted
         while window.picture.frames_painted == painted:  # so that no frame is on its way
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         return np.array([source.sent, window.picture.frames_painted, time.process_time()])
 
     wait(1)
-    before = reading()
+    before = prediction()
     wait(SECONDS)
-    sent, painted, cpu = reading() - before
+    sent, painted, cpu = prediction() - before
     print(f"{caption}: {painted:.0f} of {sent:.0f} frames painted, {cpu / sent * 1000:.2f} ms of CPU a frame")
     return cpu / sent * 1000
 
@@ -94,7 +96,7 @@ def open_gallery(window: Window, frame: np.ndarray) -> None:
             (folder / name).write_bytes(files[name])
 
     started = time.monotonic()
-    (gallery := Gallery(window.session.collection, window)).show()
+    (gallery := Gallery(window.session.library, window)).show()
     gallery.grab()
     print(f"a gallery of {GALLERY:,} opens in {time.monotonic() - started:.2f} s")
 

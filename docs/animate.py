@@ -6,15 +6,16 @@ import cv2
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
-from handcue.app.renderer import paint_on_frame
-from handcue.app.show import Burst, Show
-from handcue.app.sources import DEMO
-from handcue.app.sprites import sprite
-from handcue.inference import Recognizer, media
+from handcue.app.reactions.overlay import Burst, Overlay
+from handcue.app.reactions.renderer import paint_on_frame
+from handcue.app.reactions.sprites import sprite
+from handcue.app.sources.source import DEMO
+from handcue.inference import Recognizer
+from handcue.inference.io import media
 
 SPANS, GAP_SECONDS, SIZE_WH = ((0, 5.6), (25.4, 29.4)), 0.08, (480, 270)
 
-application, recognizer, show, pictures = QApplication([]), Recognizer(), Show(), []
+application, recognizer, show, pictures = QApplication([]), Recognizer(), Overlay(), []
 for frame, seconds in media.read_video(DEMO.path, GAP_SECONDS):
     for reaction in recognizer.feed(frame, seconds).reactions:
         xy = reaction.box.centre[0] / frame.shape[1], reaction.box.centre[1] / frame.shape[0]

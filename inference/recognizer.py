@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from handcue.inference.cnn3d import Reading, load_cnn3d
+from handcue.inference.decision.trigger import Cue, Evidence, Trigger
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import EMOJI, GESTURES, NONE, TWO_HANDED, WAVE
-from handcue.inference.lessons import Lessons, describe
+from handcue.inference.models.cnn3d import Prediction, load_cnn3d
+from handcue.inference.models.runtime import model_path
+from handcue.inference.personalization.personalization import Personalization, describe
 from handcue.inference.results import Hand, Options, Reaction, Result
 from handcue.inference.ring import Pace
-from handcue.inference.runtime import model_path
-from handcue.inference.tracks import Locator, Track, Tracks
-from handcue.inference.trigger import Cue, Evidence, Trigger
+from handcue.inference.tracking.tracks import Locator, Track, Tracks
 
 MAX_GAP_SECONDS = 0.6  # frames further apart than this say nothing of what was held between them
 SECOND_PALM = 0.5
@@ -87,7 +87,7 @@ class Recognizer:
         self._locator = Locator(folder)
         self.model_version = self._cnn3d.version
         self.options = options or Options()
-        self.lessons = Lessons()
+        self.lessons = Personalization()
         self.reset()
 
     def reset(self) -> None:
@@ -115,7 +115,7 @@ class Recognizer:
         tracks = self._tracks.update(frame_bgr, seconds)
         seen = [
             self._weigh(
-                frame_bgr, track, self._read(frame_bgr, track, seconds), track.wave.update(track.sighting, seconds)
+                frame_bgr, track, self._read(frame_bgr, track, seconds), track.wave.update(track.detection, seconds)
             )
             for track in tracks
         ]
@@ -126,7 +126,7 @@ class Recognizer:
         for track, hand in zip(tracks, hands, strict=True):
             track.is_firing_soon = hand.progress > 0
         if len(hands) == 1 and hands[0].progress > 0.5 >= max((h.progress for h in self._result.hands), default=0):
-            self._tracks.lookout.insist()  # a second hand that is arriving would change what this one means
+            self._tracks.motion_gate.insist()  # a second hand that is arriving would change what this one means
         self._result = Result(hands)
         return Result(hands, self._reactions(fired, supporters, seconds))
 
@@ -134,44 +134,44 @@ class Recognizer:
         """One picture, as a gesture held still. The stream is left as it is."""
         _check(picture_bgr)
         tracks = self._locator.tracks(picture_bgr)
-        seen = [self._weigh(picture_bgr, track, self._cnn3d.read(picture_bgr, track.sighting.box)) for track in tracks]
+        seen = [self._weigh(picture_bgr, track, self._cnn3d.read(picture_bgr, track.detection.box)) for track in tracks]
         supporters = _supporters(seen, len(picture_bgr))
         held = [cue for cue, hand in supporters.items() if hand.evidence(cue.gesture).held >= self.options.threshold]
         fired = [cue for cue in held if cue.hands == 2 or Cue(cue.gesture, 2) not in held]
         return Result(tuple(self._hand(hand) for hand in seen), self._reactions(fired, supporters, 0))
 
     def describe(self, picture_bgr: Image, box: Box) -> np.ndarray:
-        """The vector by which `Lessons` knows the pose of the hand in a box."""
+        """The vector by which `Personalization` knows the pose of the hand in a box."""
         tracker = self._locator.tracker
-        sighting = tracker.follow(picture_bgr, box) or replace(tracker.sight(picture_bgr, box), box=box)
-        return describe(sighting, self._cnn3d.read(picture_bgr, sighting.box))
+        detection = tracker.follow(picture_bgr, box) or replace(tracker.sight(picture_bgr, box), box=box)
+        return describe(detection, self._cnn3d.read(picture_bgr, detection.box))
 
-    def _read(self, frame_bgr: Image, track: Track, seconds: float) -> Reading | None:
+    def _read(self, frame_bgr: Image, track: Track, seconds: float) -> Prediction | None:
         """The 3D-CNN runs only when its answer could change something."""
-        ring, sighting = track.ring, track.sighting
-        if sighting.likeliest < HOPELESS and not self.lessons.emoji:
+        ring, detection = track.ring, track.detection
+        if detection.likeliest < HOPELESS and not self.lessons.emoji:
             ring.clear()
             return None
         if ring and track.seconds < seconds and ring.newest.held > SETTLED:
-            reading = ring.newest
+            prediction = ring.newest
         else:
-            reading = self._cnn3d.read(frame_bgr, sighting.box, ring.before(seconds) if ring else None)
-        ring.push(reading, seconds)
-        return reading
+            prediction = self._cnn3d.read(frame_bgr, detection.box, ring.before(seconds) if ring else None)
+        ring.push(prediction, seconds)
+        return prediction
 
-    def _weigh(self, frame_bgr: Image, track: Track, reading: Reading | None, wave: float = 0) -> _Seen:
-        sighting = track.sighting
-        poses = _agreed(sighting.poses, (reading or sighting).poses)
+    def _weigh(self, frame_bgr: Image, track: Track, prediction: Prediction | None, wave: float = 0) -> _Seen:
+        detection = track.detection
+        poses = _agreed(detection.poses, (prediction or detection).poses)
         best = max((score for name, score in poses.items() if name not in self.options.disabled), default=0)
         if track.in_mirror is None and DOUBTFUL[0] < best < DOUBTFUL[1]:
-            tracked = self._locator.tracker.poses_in_mirror(frame_bgr, sighting.box)
-            track.in_mirror = _agreed(tracked, self._cnn3d.read(frame_bgr, sighting.box, mirror=True).poses)
+            tracked = self._locator.tracker.poses_in_mirror(frame_bgr, detection.box)
+            track.in_mirror = _agreed(tracked, self._cnn3d.read(frame_bgr, detection.box, mirror=True).poses)
         if track.in_mirror:
             poses = {name: (poses[name] + track.in_mirror[name]) / 2 for name in GESTURES}
         poses[WAVE] = wave
-        if self.lessons and reading:
-            poses = self.lessons.apply(poses, describe(sighting, reading), self.options.disabled)
-        return _Seen(sighting.box, poses, reading.held if reading else 0)
+        if self.lessons and prediction:
+            poses = self.lessons.apply(poses, describe(detection, prediction), self.options.disabled)
+        return _Seen(detection.box, poses, prediction.held if prediction else 0)
 
     def _emoji(self, gesture: str) -> str:
         if gesture == NONE or gesture in self.options.disabled:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from handcue.inference import media
+from handcue.inference.io import media
 from handcue.inference.recognizer import Recognizer
 from handcue.inference.results import Reaction, Result
 from handcue.inference.ring import GAP_SECONDS

@@ -14,8 +14,8 @@ from scenery import Scripted
 from handcue.app.session import Session
 from handcue.app.ui.window import Window
 from handcue.inference import Recognizer
-from handcue.inference.capture_store import CaptureStore
-from handcue.inference.mask_reader import MaskReader
+from handcue.inference.captures.store import CaptureStore
+from handcue.inference.models.mask_reader import MaskReader
 
 cv2.setNumThreads(1)
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)

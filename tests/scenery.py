@@ -6,9 +6,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from handcue.inference import Box, Hand, HandcueError, captures
-from handcue.training.drawn_hand import SHAPES, draw_hand
-from handcue.training.pasting import overlaid
+from handcue.inference import Box, Hand, HandcueError
+from handcue.inference.captures import capture as captures
+from handcue.training.synthesis.drawn_hand import SHAPES, draw_hand
+from handcue.training.synthesis.pasting import overlaid
 
 ROOM = cv2.resize(np.random.default_rng(1).integers(110, 200, (9, 16, 3), np.uint8), (640, 360), interpolation=0)
 ROOM[..., 0] += 40

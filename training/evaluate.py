@@ -6,13 +6,15 @@ from pathlib import Path
 from sklearn.metrics import precision_recall_fscore_support
 from tqdm import tqdm
 
-from handcue.inference import HandcueError, Options, Recognizer, captures, media
-from handcue.inference.files import write_atomically
+from handcue.inference import HandcueError, Options, Recognizer
+from handcue.inference.captures import capture as captures
 from handcue.inference.gestures import NONE, OFF_BY_DEFAULT
+from handcue.inference.io import media
+from handcue.inference.io.files import write_atomically
 from handcue.inference.recordings import play
 from handcue.training import report
-from handcue.training.datasets import Entry, Warn, entries, read_boxes
-from handcue.training.labels import UNKNOWN, canonical, gesture_of
+from handcue.training.data.datasets import Entry, Warn, entries, read_boxes
+from handcue.training.data.labels import UNKNOWN, canonical, gesture_of
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def trials(source: Path, recognizer: Recognizer, warn: Warn) -> list[Trial]:
         if entry.capture and entry.path.name != captures.FRAME_FILES[-1]:
             continue
         marked = entry.path in boxed and not entry.capture
-        poses = [mark.pose for mark in boxed[entry.path][0]] if marked else [canonical(entry.label) or NONE]
+        poses = [annotation.pose for annotation in boxed[entry.path][0]] if marked else [canonical(entry.label) or NONE]
         gestures = set(map(gesture_of, poses)) - {NONE}
         try:
             if UNKNOWN not in poses and len(gestures) <= 1:

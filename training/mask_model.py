@@ -11,15 +11,15 @@ from torch import Tensor, nn
 
 from handcue.inference.geometry import Image
 from handcue.inference.gestures import NO_HAND
-from handcue.inference.mask_reader import GESTURE_OF, SIZE, centred_hand
-from handcue.training.backbone import conv_block
-from handcue.training.drawn_hand import SHAPES, Shape, draw_hand
-from handcue.training.graphs import ClassifierGraph
-from handcue.training.loop import Plan
-from handcue.training.networks import Classifier
-from handcue.training.run import Run
-from handcue.training.samples import Sample
-from handcue.training.stills import Still
+from handcue.inference.models.mask_reader import GESTURE_OF, SIZE, centred_hand
+from handcue.training.data.items import LabelledImage
+from handcue.training.engine.loop import Plan
+from handcue.training.engine.run import Run
+from handcue.training.export.graphs import ClassifierGraph
+from handcue.training.models.backbone import conv_block
+from handcue.training.models.networks import Classifier
+from handcue.training.samplers.samples import Sample
+from handcue.training.synthesis.drawn_hand import SHAPES, Shape, draw_hand
 
 CLASSES = (*GESTURE_OF, NO_HAND)
 HAND_PX, CANVAS, HANDS = 56, 168, 2500
@@ -31,10 +31,10 @@ _SHAPES = {name: SHAPES[gesture] for name, gesture in GESTURE_OF.items()} | {
 
 
 @cache
-def _hand(name: str, number: int) -> Still:
+def _hand(name: str, number: int) -> LabelledImage:
     rng = np.random.default_rng([number, CLASSES.index(name)])
     hand = draw_hand(name, rng, HAND_PX, _SHAPES[name][number % len(_SHAPES[name])], reach=CANVAS / HAND_PX / 2)
-    return Still(hand.image[..., 3].copy(), hand.marks)
+    return LabelledImage(hand.image[..., 3].copy(), hand.annotations)
 
 
 def _field(rng: np.random.Generator, cells: int) -> np.ndarray:
@@ -55,7 +55,7 @@ def _hand_mask(name: str, first: int, rng: np.random.Generator) -> Image:
     )
     soft = cv2.GaussianBlur(bent, (0, 0), rng.uniform(0.5, 1.9))
     mask = (soft > rng.uniform(50, 170)) & (_field(rng, 45) < rng.uniform(1.9, 5))
-    mask[round(hand.marks[0].moved(turn).points[0, 1] + rng.uniform(-0.2, 0.9) * HAND_PX) :] = False
+    mask[round(hand.annotations[0].moved(turn).points[0, 1] + rng.uniform(-0.2, 0.9) * HAND_PX) :] = False
     return mask * np.uint8(255)
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from handcue.training import samples, sequences
-from handcue.training.loop import Plan
+from handcue.training.engine.loop import Plan
+from handcue.training.samplers import samples, sequences
 
 FINDER = Plan("finder", samples.finder_sample, epochs=12, epoch_samples=9600, batch=32, learning_rate=2e-3)
 TRACKER = Plan("tracker", samples.tracker_sample, epochs=14, epoch_samples=24000, batch=64, learning_rate=2.5e-3)

@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from sklearn.metrics import ConfusionMatrixDisplay
 from tabulate import tabulate
 
-from handcue.inference.files import write_atomically
 from handcue.inference.geometry import Image
-from handcue.inference.media import encode_picture
+from handcue.inference.io.files import write_atomically
+from handcue.inference.io.media import encode_picture
 
 
 @dataclass(frozen=True)

@@ -6,25 +6,25 @@ from pathlib import Path
 import numpy as np
 
 from handcue.training import mask_model, recipe
-from handcue.training.cnn3d import Cnn3d
-from handcue.training.corpus import split_corpus
-from handcue.training.cut_outs import with_cut_outs, with_faces
-from handcue.training.datasets import Warn, read_items
-from handcue.training.graphs import Cnn3dGraph, FinderGraph, TrackerGraph
-from handcue.training.harden import gesture_gan
-from handcue.training.joints import FindJoints
-from handcue.training.networks import Finder, Reader, Tracker
-from handcue.training.rare_poses import redrawn_hands
-from handcue.training.run import Run, Setup, Split, digest
-from handcue.training.stills import Item
-from handcue.training.surveyor import Surveyor
+from handcue.training.data.datasets import Warn, read_items
+from handcue.training.data.items import Item
+from handcue.training.engine.run import Run, Setup, Split, digest
+from handcue.training.export.graphs import Cnn3dGraph, FinderGraph, TrackerGraph
+from handcue.training.gan import gesture_gan
+from handcue.training.gan.rare_poses import redrawn_hands
+from handcue.training.labelling.cut_outs import with_cut_outs, with_faces
+from handcue.training.labelling.joints import FindJoints
+from handcue.training.labelling.pseudo_labeller import PseudoLabeller
+from handcue.training.models.cnn3d import Cnn3d
+from handcue.training.models.networks import Finder, Reader, Tracker
+from handcue.training.samplers.corpus import split_corpus
 
 FIRST_PASS = "first_pass"  # the folder of the models whose mistakes are learned from
 
 
 def _enriched(run: Run, items: list[Item]) -> Split:
     """With what the first passes find in the data, and with generated hands."""
-    training, validation = split_corpus(items, Surveyor(run.setup.out / FIRST_PASS))
+    training, validation = split_corpus(items, PseudoLabeller(run.setup.out / FIRST_PASS))
     own = run.setup.out / gesture_gan.SHIPPED.name
     generator = gesture_gan.load(own if own.exists() else gesture_gan.SHIPPED)
     rng, count = np.random.default_rng(run.setup.seed), run.count(recipe.GENERATED_HANDS, 50)

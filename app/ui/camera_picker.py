@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QComboBox
 
-from handcue.app.camera import Camera, list_cameras
 from handcue.app.session import Session
-from handcue.app.sources import DEMO, Source
+from handcue.app.sources.camera import Camera, list_cameras
+from handcue.app.sources.source import DEMO, Source
 from handcue.app.ui.widgets import by_tab_only, named
 
 

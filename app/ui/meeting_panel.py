@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
 
-from handcue.app.keys.chord import Chord
-from handcue.app.meeting import PRESETS
+from handcue.app.outputs.meeting.keys.chord import Chord
+from handcue.app.outputs.meeting.shortcuts import PRESETS
 from handcue.app.session import Session
 from handcue.app.settings import Meeting
 from handcue.app.ui.widgets import filled, named, switch, text_label
@@ -34,7 +34,7 @@ class MeetingPanel(QWidget):
         )
         self._fill()
         session.pipeline.broadcast_changed.connect(self._on_broadcast)
-        session.collection.lessons_changed.connect(self._fill)
+        session.library.lessons_changed.connect(self._fill)
 
     def _switch_camera(self, on: bool) -> None:
         self.state.setText("Starting…" if on else _OFF)

@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from handcue.app.pipeline import Preview
-from handcue.app.renderer import paint_show
+from handcue.app.pipeline.pipeline import Preview
+from handcue.app.reactions.renderer import paint_overlay
+from handcue.app.reactions.sprites import sprite
 from handcue.app.session import Session
-from handcue.app.sources import DEMO
-from handcue.app.sprites import sprite
+from handcue.app.sources.source import DEMO
 from handcue.app.ui.widgets import as_qimage, button, filled, named, text_label
 from handcue.inference import Hand
 from handcue.inference.gestures import NONE, title
@@ -86,7 +86,7 @@ class Picture(QWidget):
         filled(QVBoxLayout(self), None, self.fault, filled(QHBoxLayout(), None, self.demo_button, None), None)
         session.pipeline.preview_ready.connect(self._on_preview)
         session.pipeline.fault_changed.connect(self._on_fault)
-        session.reactions.show_changed.connect(self._on_show)
+        session.reactions.overlay_changed.connect(self._on_show)
 
     def event(self, event: QEvent) -> bool:
         kinds = QEvent.Type
@@ -129,7 +129,7 @@ class Picture(QWidget):
                 _paint_card(
                     painter, area, {name: emoji for name, emoji in self._session.gestures.items() if name not in off}
                 )
-            paint_show(painter, area, show, now, mirrored=True)
+            paint_overlay(painter, area, show, now, mirrored=True)
             if caption := self.caption or ("Paused. Press P to go on." if self._session.paused else ""):
                 _paint_tag(painter, QPointF(area.center().x(), area.top() + 30), caption)
         self.frames_painted += preview is not self._painted

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
 
-from handcue.inference.captures import MAX_LABEL
+from handcue.inference.captures.capture import MAX_LABEL
 from handcue.inference.geometry import Image
 from handcue.inference.gestures import EMOJI, GESTURES, NONE
 

@@ -29,14 +29,14 @@ from PySide6.QtWidgets import (
 from handcue import assets
 from handcue.app.session import Session
 from handcue.app.ui.camera_picker import CameraPicker
-from handcue.app.ui.capture_panel import CapturePanel
-from handcue.app.ui.gallery import Gallery
+from handcue.app.ui.captures.gallery import Gallery
+from handcue.app.ui.captures.panel import CapturePanel
+from handcue.app.ui.captures.silhouette_view import SilhouetteView
+from handcue.app.ui.captures.teach import TeachDialog
 from handcue.app.ui.gesture_panel import GesturePanel
 from handcue.app.ui.meeting_panel import MeetingPanel
 from handcue.app.ui.meter import Meter
 from handcue.app.ui.picture import Picture
-from handcue.app.ui.silhouette_view import SilhouetteView
-from handcue.app.ui.teach import TeachDialog
 from handcue.app.ui.widgets import Notice, by_tab_only, filled, named
 from handcue.inference.gestures import NONE
 
@@ -132,10 +132,10 @@ class Window(QMainWindow):
         session.reactions.raised_changed.connect(self._lower.setEnabled)
         self._action("That was wrong", ["W"], session.that_was_wrong)
         self._action("Teach", ["T"], lambda: _open(TeachDialog(session, self), self))
-        self._action("Gallery", ["G"], lambda: _open(Gallery(session.collection, self), self))
+        self._action("Gallery", ["G"], lambda: _open(Gallery(session.library, self), self))
         self._action("Full screen", ["F", "F11"], lambda: self._present(not self.picture.presenting))
         self._action("Capture mode", ["C"], lambda: self._set_capturing(not session.capturing), shown=False)
-        self._action("Undo", ["Ctrl+Z"], session.collection.undo, shown=False)
+        self._action("Undo", ["Ctrl+Z"], session.library.undo, shown=False)
         self._action("Back", ["Esc"], self._back, shown=False)
         self._action("Quit", ["Ctrl+Q"], self.close, shown=False)
         self._capture_keys = (

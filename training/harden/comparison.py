@@ -9,11 +9,11 @@ import numpy as np
 from handcue.inference import Recognizer
 from handcue.inference.gestures import NONE
 from handcue.training import report
-from handcue.training.corpus import Corpus
-from handcue.training.harden import seeds
-from handcue.training.harden.generate import Redrawn
-from handcue.training.labels import possible
-from handcue.training.stills import Item
+from handcue.training.data.items import Item
+from handcue.training.data.labels import possible
+from handcue.training.gan import seeds
+from handcue.training.gan.generate import Redrawn
+from handcue.training.samplers.corpus import Corpus
 
 TOLERANCE = 0.01
 
@@ -40,16 +40,18 @@ def usual_scenes(
     made = [
         seeds.scene(corpus, corpus.subject(rng, {"crop": 0.7, "frame": 0.2, "drawn": 0.1}), rng) for _ in range(count)
     ]
-    others = [Item(still, None, "") for still, mark in made if (possible(mark.pose) <= possible(NONE)).all()]
-    return others, [Item(still, None, "") for still, mark in made if mark.pose in kept]
+    others = [
+        Item(labelled, None, "") for labelled, annotation in made if (possible(annotation.pose) <= possible(NONE)).all()
+    ]
+    return others, [Item(labelled, None, "") for labelled, annotation in made if annotation.pose in kept]
 
 
 def _rate(recognizer: Recognizer, items: list[Item], recall: bool) -> float:
-    seen = [{hand.gesture for hand in recognizer.look(item.still.image).hands} - {NONE} for item in items]
+    seen = [{hand.gesture for hand in recognizer.look(item.labelled.image).hands} - {NONE} for item in items]
     return float(
         np.mean(
             [
-                item.still.marks[0].pose in names if recall else bool(names)
+                item.labelled.annotations[0].pose in names if recall else bool(names)
                 for item, names in zip(items, seen, strict=True)
             ]
         )

@@ -8,14 +8,15 @@ import numpy as np
 
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.gestures import GESTURES, NONE
-from handcue.inference.runtime import model_path
-from handcue.training.corpus import Subject, is_validation, split_corpus
-from handcue.training.datasets import Warn, read_items
-from handcue.training.graphs import Cnn3dGraph
-from handcue.training.harden import comparison, generate, gesture_gan, goals, seeds, student
-from handcue.training.joints import FindJoints
-from handcue.training.run import Run, Setup, digest
-from handcue.training.stills import Item, Mark, Still
+from handcue.inference.models.runtime import model_path
+from handcue.training.data.datasets import Warn, read_items
+from handcue.training.data.items import Annotation, Item, LabelledImage, Subject
+from handcue.training.engine.run import Run, Setup, digest
+from handcue.training.export.graphs import Cnn3dGraph
+from handcue.training.gan import generate, gesture_gan, goals, seeds
+from handcue.training.harden import comparison, student
+from handcue.training.labelling.joints import FindJoints
+from handcue.training.samplers.corpus import is_validation, split_corpus
 
 NEGATIVES, POSITIVES, DRAWN_SEEDS = 1000, 500, 300
 SHARES = (0.16, 0.1, 0.06)  # of training: generated negatives, generated gestures, the examples themselves
@@ -37,14 +38,14 @@ def _examples(paths: list[Path], find_joints: FindJoints, warn: Warn) -> list[Su
         raise HandcueError(
             f"{len(items)} examples are past the limit of {MAX_EXAMPLES}; name other pictures with --data"
         )
-    hands = list(map(seeds.main_hand, items, find_joints([item.still.image for item in items])))
+    hands = list(map(seeds.main_hand, items, find_joints([item.labelled.image for item in items])))
     with_hand = {item.name for item, joints in zip(items, hands, strict=True) if joints is not None}
     for name in dict.fromkeys(item.name for item in items if item.name not in with_hand):
         warn(f"{name}: no hand was found in this example")
     if not with_hand:
         raise HandcueError("no example shows a hand, so there is nothing to generate")
-    marked = ((item, Mark(NONE, joints)) for item, joints in zip(items, hands, strict=True) if joints is not None)
-    return [(Still(item.still.image, (mark,)), mark) for item, mark in marked]
+    marked = ((item, Annotation(NONE, joints)) for item, joints in zip(items, hands, strict=True) if joints is not None)
+    return [(LabelledImage(item.labelled.image, (annotation,)), annotation) for item, annotation in marked]
 
 
 def _gesture_shown(examples: list[Subject], recognizer: Recognizer) -> str | None:
@@ -52,8 +53,9 @@ def _gesture_shown(examples: list[Subject], recognizer: Recognizer) -> str | Non
     some = examples[:: len(examples) // 20 + 1]
     agreed = Counter(
         pose
-        for still, mark in some
-        if (pose := goals.nearest_pose(mark.points)) in {hand.gesture for hand in recognizer.look(still.image).hands}
+        for labelled, annotation in some
+        if (pose := goals.nearest_pose(annotation.points))
+        in {hand.gesture for hand in recognizer.look(labelled.image).hands}
     )
     return next((pose for pose, count in agreed.most_common(1) if count > len(some) / 2), None)
 
@@ -74,9 +76,11 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
     network, old, rng = student.from_int8(base), Recognizer(base), np.random.default_rng(setup.seed)
     examples = [] if request.pose else _examples(request.examples, find_joints, warn)
     _check_goal(_gesture_shown(examples, old), request)
-    skeletons = goals.drawn_skeletons(request.pose) if request.pose else [mark.points for _, mark in examples]
+    skeletons = (
+        goals.drawn_skeletons(request.pose) if request.pose else [annotation.points for _, annotation in examples]
+    )
 
-    items, shown = read_items(list(request.data), warn), [Item(still, None, "example") for still, _ in examples]
+    items, shown = read_items(list(request.data), warn), [Item(labelled, None, "example") for labelled, _ in examples]
     run = Run(setup, f"{digest(items + shown)} {request.pose} {sorted(request.dropped)} {old.model_version}")
     usual, kept = split_corpus(items), [gesture for gesture in GESTURES if gesture not in request.dropped]
     known = [item for item in items if not is_validation(item)]

@@ -13,14 +13,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from handcue.inference.gestures import NONE
-from handcue.inference.runtime import Model
-from handcue.training.cnn3d import Cnn3d
-from handcue.training.corpus import Corpus
-from handcue.training.labels import POSES, possible
-from handcue.training.loop import Plan
-from handcue.training.networks import Batch, Reader, pose_loss
-from handcue.training.samples import Sample
-from handcue.training.sequences import sequence_sample
+from handcue.inference.models.runtime import Model
+from handcue.training.data.labels import POSES, possible
+from handcue.training.engine.loop import Plan
+from handcue.training.models.cnn3d import Cnn3d
+from handcue.training.models.networks import Batch, Reader, pose_loss
+from handcue.training.samplers.corpus import Corpus
+from handcue.training.samplers.samples import Sample
+from handcue.training.samplers.sequences import sequence_sample
 
 
 def from_int8(path: Path) -> Cnn3d:

@@ -1,0 +1,1 @@
+"""Recording, teaching and keeping captures, without widgets."""

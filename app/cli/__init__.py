@@ -1,0 +1,1 @@
+"""The `handcue` command and its subcommands."""

@@ -1,0 +1,1 @@
+"""Where reactions go besides the window: the virtual camera, the meeting and speech."""

@@ -1,0 +1,1 @@
+"""The meeting app's own raised hand and reactions."""

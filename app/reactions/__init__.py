@@ -1,0 +1,1 @@
+"""What a reaction looks like, and how it is drawn."""

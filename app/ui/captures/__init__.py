@@ -1,0 +1,1 @@
+"""The widgets for recording, teaching and reviewing captures."""

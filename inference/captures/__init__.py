@@ -1,0 +1,1 @@
+"""The stored format of captures, their folder and their zip."""

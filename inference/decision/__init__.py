@@ -1,0 +1,1 @@
+"""From tracked hands and their scores to reactions."""

@@ -1,0 +1,51 @@
+"""A wave: an open palm whose fingers swing from side to side."""
+
+from collections import deque
+from typing import NamedTuple
+
+from handcue.inference.models.tracker import HandDetection
+
+WINDOW_SECONDS = 1.4
+MIN_STROKES = 4
+MIN_STROKE = 0.22  # hand sizes
+MIDDLE_TIP = 12
+
+
+class _Moment(NamedTuple):
+    seconds: float
+    tip_x: float
+    y: float
+    palm: float
+
+
+def count_strokes(positions: list[float], min_length: float) -> int:
+    """How many runs in alternating directions are at least `min_length` long."""
+    strokes = direction = 0
+    low = high = positions[0]
+    for position in positions:
+        low, high = min(low, position), max(high, position)
+        turn = 1 if position - low >= min_length else -1 if high - position >= min_length else 0
+        if turn:
+            strokes += turn != direction
+            direction, low, high = turn, position, position
+    return strokes
+
+
+class Wave:
+    def __init__(self) -> None:
+        self._moments: deque[_Moment] = deque()
+
+    def update(self, detection: HandDetection, seconds: float) -> float:
+        """While the hand waves, how much it looks like a palm; else 0."""
+        moments, side = self._moments, detection.box.side
+        tip_x = float(detection.joints[MIDDLE_TIP, 0])
+        moments.append(_Moment(seconds, tip_x, detection.box.centre[1], detection.poses["hand_raise"]))
+        while seconds - moments[0].seconds > WINDOW_SECONDS:
+            moments.popleft()
+        palms = [moment for moment in moments if moment.palm > 0.3]
+        if len(palms) < max(0.6 * len(moments), 6):
+            return 0
+        heights = [moment.y for moment in palms]
+        if count_strokes([moment.tip_x for moment in palms], MIN_STROKE * side) < MIN_STROKES:
+            return 0
+        return sum(moment.palm for moment in palms) / len(palms) if max(heights) - min(heights) < 0.6 * side else 0

@@ -1,0 +1,1 @@
+"""One class for each ONNX network, and the runtime that loads them."""

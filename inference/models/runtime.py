@@ -1,0 +1,62 @@
+"""The one place that imports onnxruntime, and opens a model with it."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import numpy as np
+
+from handcue import assets
+from handcue.inference.errors import HandcueError
+from handcue.inference.io.files import read_file
+
+# onnxruntime reads this as it loads. Without it, it sends telemetry and stores a device id.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()
+
+FORMAT_VERSION = 1
+
+
+def model_path(folder: Path | None, name: str) -> Path:
+    """A network in a folder made by `handcue train`, or else the shipped one."""
+    own = folder and folder / f"{name}.onnx"
+    return own if own and own.exists() else assets.FOLDER / f"{name}.onnx"
+
+
+def open_session(data: bytes) -> onnxruntime.InferenceSession:
+    """On one thread that does not spin."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"], enable_fallback=False)
+
+
+class Model:
+    """An ONNX file. Its metadata says what it is, how large its input is, and what its scores are called."""
+
+    def __init__(self, path: Path, *kinds: str) -> None:
+        data = read_file(path)
+        try:
+            self._session = open_session(data)
+        except Exception as error:  # onnxruntime's errors share no base class
+            raise HandcueError(f"{path}: not an ONNX model that can be loaded (damaged, or another format)") from error
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        self.kind = metadata.get("handcue_kind")
+        if self.kind not in kinds:
+            found = f"a {self.kind}" if self.kind else "not a Handcue"
+            raise HandcueError(f"{path}: {found} model, where a {kinds[0]} model is needed")
+        if metadata.get("format_version") != str(FORMAT_VERSION):
+            raise HandcueError(f"{path}: made by a newer Handcue (model format {metadata.get('format_version')})")
+        self.labels = tuple(metadata["labels"].split())
+        self.size = int(metadata["size"])
+        self.version = hashlib.sha256(data).hexdigest()[:12]
+
+    def input_shape(self, name: str) -> list[int]:
+        return next(given.shape for given in self._session.get_inputs() if given.name == name)
+
+    def run(self, **inputs: np.ndarray) -> list[np.ndarray]:
+        return self._session.run(None, inputs)

@@ -1,0 +1,60 @@
+"""Turns a rough box, the finder's or the last frame's, into an exact one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from handcue.inference.geometry import TRACKER_CONTEXT, Box, Image, cut
+from handcue.inference.gestures import GESTURES, NO_HAND
+from handcue.inference.models.runtime import Model
+
+MIN_HAND_PX = 12
+MAX_PASSES = 3
+SETTLED = 0.12  # a box that moved less than this share of its size needs no further pass
+
+
+@dataclass(frozen=True)
+class HandDetection:
+    box: Box
+    joints: np.ndarray  # 21 x 2, in pixels
+    poses: dict[str, float]
+
+    @cached_property
+    def likeliest(self) -> float:
+        """The probability of the likeliest gesture."""
+        return max(self.poses[gesture] for gesture in GESTURES)
+
+
+class Tracker:
+    def __init__(self, path: Path) -> None:
+        self._model = Model(path, "tracker")
+
+    def sight(self, frame_bgr: Image, rough: Box) -> HandDetection:
+        """One pass, whether or not a hand is there."""
+        window = rough.square(TRACKER_CONTEXT)
+        points, poses = self._run(cut(frame_bgr, window, self._model.size))
+        pixels = points * window.side + (window.x0, window.y0)
+        return HandDetection(Box(*pixels[:2].ravel().tolist()), pixels[2:], poses)
+
+    def poses_in_mirror(self, frame_bgr: Image, box: Box) -> dict[str, float]:
+        return self._run(cv2.flip(cut(frame_bgr, box.square(TRACKER_CONTEXT), self._model.size), 1))[1]
+
+    def _run(self, crop: Image) -> tuple[np.ndarray, dict[str, float]]:
+        points, scores = self._model.run(image=crop[None])
+        return points[0], dict(zip(self._model.labels, scores[0].tolist(), strict=True))
+
+    def follow(self, frame_bgr: Image, rough: Box, min_passes: int = 1) -> HandDetection | None:
+        """The hand at or near the rough box, if there is one."""
+        for done in range(1, MAX_PASSES + 1):
+            detection = self.sight(frame_bgr, rough)
+            box = detection.box
+            if detection.poses[NO_HAND] > 0.9 or box.side < MIN_HAND_PX or box.area == 0:
+                return None
+            moved = max(abs(new - old) for new, old in zip(box, rough, strict=True)) / box.side
+            if done >= min_passes and moved < SETTLED:
+                break
+            rough = box
+        return detection if detection.poses[NO_HAND] < 0.5 else None

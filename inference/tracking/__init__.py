@@ -1,0 +1,1 @@
+"""Finds hands, and follows them from frame to frame."""

@@ -1,0 +1,56 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from handcue.app.settings import Settings, SettingsFile
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "settings.json"
+
+
+@given(st.text(), st.integers(-4, 4), st.frozensets(st.text()), st.dictionaries(st.text(), st.text()))
+def test_what_is_saved_is_read(tmp_path_factory, camera, sensitivity, disabled, emoji):
+    path, values = tmp_path_factory.mktemp("settings") / "settings.json", dict(locals())
+    values.pop("tmp_path_factory")
+    SettingsFile(path, pytest.fail).change(**values)
+    assert SettingsFile(path, pytest.fail).current == Settings(**values)
+    assert 0 < Settings(**values).options.threshold < 1
+
+
+def test_version_1_opens_whole(path):
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / "settings-1.json", path)
+    settings = SettingsFile(path, pytest.fail).current
+    assert (settings.sensitivity, settings.emoji, settings.meeting.keys) == (-1, {"ok": "✅"}, {"thumb_up": "Alt+T"})
+
+
+@pytest.mark.parametrize("text", ["", "{", "[]", '{"sensitivity": 99}', '{"version": "x"}'])
+def test_a_broken_file_is_set_aside(path, text):
+    path.write_text(text)
+    assert SettingsFile(path, (told := []).append).current == Settings()
+    (aside,) = path.parent.glob("settings.broken-*")
+    assert aside.read_text() == text and aside.name in told[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_by_notepad(path, encoding):
+    path.write_text('{"camera": "Caméra"}', encoding)
+    assert SettingsFile(path, pytest.fail).current.camera == "Caméra"
+
+
+def test_a_newer_file_is_left_untouched(path):
+    path.write_text('{"version": 2}')
+    file = SettingsFile(path, (told := []).append)
+    file.change(speak=True)
+    assert file.current.speak and path.read_text() == '{"version": 2}' and "newer" in told[0]
+
+
+def test_two_copies_keep_each_others_changes(path):
+    one, other = SettingsFile(path, pytest.fail), SettingsFile(path, pytest.fail)
+    one.change(speak=True)
+    other.change(welcomed=True)
+    assert SettingsFile(path, pytest.fail).current == Settings(speak=True, welcomed=True)

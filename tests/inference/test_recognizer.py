@@ -1,0 +1,141 @@
+import cv2
+import numpy as np
+import pytest
+from scenery import ROOM, both_hands, fired, scene
+
+from handcue import assets
+from handcue.inference import Box, Options, Recognizer
+from handcue.inference.gestures import GESTURES, NO_HAND
+from handcue.inference.models.finder import Finder
+from handcue.inference.models.mask_reader import MaskReader
+from handcue.inference.recordings import reactions_in
+from handcue.inference.tracking.motion_gate import MotionGate
+
+
+def names(reactions):
+    return [reaction.gesture for reaction in reactions]
+
+
+@pytest.mark.parametrize("gesture", GESTURES)
+def test_each_gesture_with_either_hand_in_any_shape_of_picture(gesture):
+    recognizer, answers = Recognizer(options=Options(disabled=frozenset())), []
+    for picture in (scene(gesture, seed=seed) for seed in range(6)):
+        portrait = cv2.copyMakeBorder(picture[:, :400], 200, 200, 0, 0, cv2.BORDER_CONSTANT)
+        views = (picture, picture[:, ::-1], portrait, cv2.resize(picture, None, fx=6, fy=6))
+        answers.append([names(recognizer.look(view).reactions) == [gesture] for view in views])
+    assert np.sum(answers, axis=0).min() >= 4  # of six drawn hands, in every view
+
+
+@pytest.mark.parametrize("pose", [None, "three", "four", "thumb_side", "fist", "call"])
+def test_other_poses_and_switched_off_gestures_fire_nothing(recognizer, pose):
+    assert fired(recognizer, [scene(pose)] * 15) == []
+
+
+@pytest.mark.parametrize("rate", [10, 15, 30, 60])
+def test_a_held_pose_fires_once_at_any_frame_rate(recognizer, rate):
+    (reaction,) = fired(recognizer, [scene("peace")] * 3 * rate, rate)
+    assert (reaction.gesture, reaction.emoji) == ("peace", "✌️")
+    assert 0.45 <= reaction.seconds <= 0.62
+
+
+def test_a_swept_pose_scores_lower_than_the_same_pose_held(recognizer):
+    held = [recognizer.feed(scene("peace"), n / 10) for n in range(12)]
+    swept = [recognizer.feed(scene("peace", x=110 + 32 * n), n / 10) for n in range(14)]
+    assert min(result.hands[0].score for result in held[4:]) > 0.8
+    assert min(result.hands[0].scores["peace"] for result in swept[4:]) > 0.7
+    assert max(result.hands[0].score for result in swept[4:]) < 0.3
+    assert not any(result.reactions for result in swept)
+
+
+def test_the_ring_fills_until_it_fires(recognizer):
+    progress = [recognizer.feed(scene("peace"), n / 10).hands[0].progress for n in range(7)]
+    assert progress[:5] == sorted(progress[:5]) and progress[4] > 0.7 and progress[6] == 0
+
+
+def test_two_hands_make_one_larger_reaction(recognizer):
+    assert [(one.gesture, one.hands) for one in fired(recognizer, [both_hands("peace")] * 20)] == [("peace", 2)]
+
+
+def test_two_open_palms_are_a_raised_hand_only_when_apart_and_held_long(recognizer):
+    assert fired(recognizer, [both_hands("hand_raise", 215)] * 35) == []
+    (reaction,) = fired(recognizer, [both_hands("hand_raise")] * 35)
+    assert (reaction.gesture, reaction.seconds) == ("hand_raise", pytest.approx(1.5))
+
+
+def test_a_hand_at_the_foot_of_the_picture_is_resting(recognizer):
+    tall = cv2.copyMakeBorder(scene("thumb_up"), 560, 0, 0, 0, cv2.BORDER_CONSTANT)
+    assert fired(recognizer, [tall] * 15) == [] and recognizer.look(tall).hands
+
+
+def test_a_wave_is_not_a_raised_hand(recognizer):
+    waving = [scene("hand_raise", degrees=22 * np.sin(1.2 * n)) for n in range(25)]
+    assert names(fired(recognizer, waving + [scene("hand_raise")] * 10)) == ["wave"]
+
+
+def test_a_gap_in_the_frames_is_no_hold(recognizer):
+    assert not any(recognizer.feed(scene("peace"), seconds).reactions for seconds in (0, 0.1, 5, 5.1, 9))
+
+
+def test_a_hand_that_enters_is_found_within_two_tenths(recognizer):
+    for arrival in range(20, 25):
+        seen = [bool(recognizer.feed(scene("peace") if n >= arrival else ROOM, n / 10).hands) for n in range(30)]
+        assert 0 <= seen.index(True) - arrival <= 2
+
+
+@pytest.mark.parametrize("frame", [None, ROOM[..., 0], ROOM.astype(float), ROOM[:0]])
+def test_a_bad_frame_is_refused(recognizer, frame):
+    with pytest.raises((TypeError, ValueError), match="a frame must be"):
+        recognizer.feed(frame, 0)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 900), (900, 3)])
+def test_odd_sizes_hold_no_hand(recognizer, shape):
+    assert recognizer.feed(np.zeros((*shape, 3), np.uint8), 0).hands == ()
+
+
+def test_the_demo_plays_out_on_the_real_models(recognizer):
+    reactions = list(reactions_in(recognizer, assets.FOLDER / "demo.webm"))
+    raises = ["hand_raise", "ok", "hand_raise"]
+    assert names(reactions) == ["thumb_up", "peace", *raises, "thumb_down", "rock", "wave", "thumb_up"]
+    assert reactions[-1].hands == 2
+
+
+def test_the_models_are_small():
+    assert sum(path.stat().st_size for path in assets.FOLDER.glob("*.onnx")) < 3e6
+    assert (assets.FOLDER / "masks.onnx").stat().st_size < 3e5
+
+
+def test_an_empty_or_shapeless_mask_is_no_hand():
+    empty, rng = np.zeros((200, 200), np.uint8), np.random.default_rng(0)
+    disc, slab = (
+        cv2.circle(empty.copy(), (100, 100), 60, 255, -1),
+        cv2.rectangle(empty.copy(), (50, 20), (120, 199), 255, -1),
+    )
+    noise = [(rng.random(empty.shape) < share) * np.uint8(255) for share in (0.1, 0.5, 0.7)]
+    assert {MaskReader().read(mask)[0] for mask in (empty, ~empty, disc, slab, *noise)} == {NO_HAND}
+
+
+def test_real_thumbs_up_are_recognised_and_people_at_a_desk_are_not(recognizer, real_data):
+    def hits(folder):
+        return [names(reactions_in(recognizer, path)) for path in sorted((real_data / "eval" / folder).iterdir())[:40]]
+
+    assert hits("webcam/thumb_up").count(["thumb_up"]) >= 32
+    assert hits("desk/none").count([]) >= 38
+
+
+def test_a_shirt_that_sways_is_searched_seldom_and_a_new_thing_at_once():
+    def frame(n):
+        shown = ROOM.copy()
+        shown[100:300, 400:600] = (np.arange(200) // 10 + n)[:, None] % 2 * 200
+        return shown
+
+    motion_gate = MotionGate()
+    assert motion_gate.wants_whole(frame(0), 0)
+    assert sum(bool(motion_gate.region(frame(n), [], n / 10)) for n in range(1, 25)) == 2
+    assert motion_gate.region(scene("peace", room=frame(0)), [], 2.5).overlap(Box(160, 150, 240, 270)) > 0.8
+
+
+def test_a_track_that_the_finder_does_not_confirm_is_dropped(recognizer, monkeypatch):
+    assert recognizer.feed(scene("three"), 0).hands
+    monkeypatch.setattr(Finder, "find", lambda *_: [])
+    assert [len(recognizer.feed(scene("three"), n / 10).hands) for n in range(1, 40)] == [1] * 29 + [0] * 10

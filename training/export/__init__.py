@@ -1,0 +1,1 @@
+"""From torch to int8 ONNX."""

@@ -1,0 +1,108 @@
+"""Each network as the app runs it: its inputs and outputs, and what counts as a right answer."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from handcue.inference.models.cnn3d import WHOLE_FRAMES
+from handcue.training.data.labels import OUTPUTS, poses_to_outputs
+from handcue.training.models.cnn3d import Cnn3d
+from handcue.training.models.networks import Classifier, Finder, Tracker
+from handcue.training.samplers import samples
+from handcue.training.samplers.samples import Sample
+
+FINDER_SIZE = 248  # the square root of the area at which a frame is searched: 192 x 320 for 16:9
+
+
+class Graph(nn.Module):
+    kind: str
+    size: int
+    labels: tuple[str, ...] = OUTPUTS
+    outputs: tuple[str, ...]
+    free_axes: tuple[tuple[int, int], ...] = ()  # of the image: each axis that may have any size, and its step
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.to_outputs = nn.Buffer(torch.from_numpy(poses_to_outputs()))
+
+    def inputs(self, sample: Sample) -> dict[str, np.ndarray]:
+        return {"image": sample["image"][None]}
+
+    def is_right(self, outputs: list[np.ndarray], sample: Sample) -> bool:
+        scores = outputs[self.outputs.index("scores")]
+        return bool((sample["possible"] @ self.to_outputs.numpy())[scores.argmax()] > 0)
+
+
+class FinderGraph(Graph):
+    kind, size, labels, outputs = "finder", FINDER_SIZE, ("hand",), ("heat", "boxes")
+    free_axes = ((1, 32), (2, 32))
+
+    def __init__(self, network: Finder) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
+        heat, boxes = self.network.predict(image)
+        return heat.sigmoid(), boxes
+
+    def is_right(self, outputs: list[np.ndarray], sample: Sample) -> bool:
+        """The hottest cell lies on a hand, if there is one."""
+        return bool(sample["heat"].flat[outputs[0].argmax()] > 0.1 or not sample["heat"].any())
+
+
+class TrackerGraph(Graph):
+    kind, size, outputs = "tracker", samples.TRACKER_SIZE, ("points", "scores")
+
+    def __init__(self, network: Tracker) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
+        points, logits = self.network.predict(image)
+        return points, logits.softmax(1) @ self.to_outputs
+
+
+class Cnn3dGraph(Graph):
+    """Takes the newest crop, and the features that it gave for the three before."""
+
+    kind, size, outputs = "3D-CNN", samples.READER_SIZE, ("scores", "held", "features", "embedding")
+
+    def __init__(self, network: Cnn3d) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, image: Tensor, past: Tensor, motion: Tensor) -> tuple[Tensor, ...]:
+        features = self.network.backbone(image)[1][:, :, None]
+        logits, held, embedding = self.network.over_time(torch.cat([past, features], 2), motion)
+        return logits.softmax(1) @ self.to_outputs, held.sigmoid(), features, embedding
+
+    @torch.no_grad()
+    def inputs(self, sample: Sample) -> dict[str, np.ndarray]:
+        past = self.network.backbone(torch.from_numpy(sample["image"][:-1]))[1].transpose(0, 1)[None]
+        return {"image": sample["image"][-1:], "past": past.contiguous().numpy(), "motion": sample["motion"][None]}
+
+    def is_right(self, outputs: list[np.ndarray], sample: Sample) -> bool:
+        return super().is_right(outputs, sample) and bool((outputs[1].item() > 0.5) == sample["held"])
+
+
+class ClassifierGraph(Graph):
+    outputs = ("scores",)
+
+    def __init__(self, network: Classifier, kind: str, size: int, labels: tuple[str, ...]) -> None:
+        super().__init__()
+        self.network, self.kind, self.size, self.labels = network, kind, size, labels
+
+    def forward(self, image: Tensor) -> tuple[Tensor]:
+        return (self.network.logits(image).softmax(1),)
+
+    def is_right(self, outputs: list[np.ndarray], sample: Sample) -> bool:
+        return bool(sample["possible"][outputs[0].argmax()])
+
+
+class WholeFrameGraph(ClassifierGraph):
+    """Four frames of a fixed height and any width."""
+
+    free_axes = ((3, 1),)
+
+    def __init__(self, network: Classifier, height: int, labels: tuple[str, ...]) -> None:
+        super().__init__(network, WHOLE_FRAMES, height, labels)

@@ -1,0 +1,1 @@
+"""The GAN that redraws a hand in another pose."""

@@ -1,0 +1,1 @@
+"""Labels that models add to the data: joints, faces, mattes and boxes."""

@@ -1,0 +1,1 @@
+"""Makes training samples from labelled images."""

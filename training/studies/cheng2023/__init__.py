@@ -1,0 +1,1 @@
+"""The false alarm study of Cheng et al. (2023)."""

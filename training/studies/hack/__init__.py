@@ -1,0 +1,1 @@
+"""The HaCk study of silhouette classifiers."""

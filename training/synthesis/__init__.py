@@ -1,0 +1,1 @@
+"""Draws hands, pastes them, and imitates a webcam."""
