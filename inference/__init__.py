@@ -3,6 +3,6 @@
 from handcue.inference.errors import HandcueError
 from handcue.inference.geometry import Box
 from handcue.inference.recognizer import Recognizer
-from handcue.inference.results import Hand, Options, Reaction, Result
+from handcue.inference.results import Hand, Ignored, Options, Person, Reaction, Result
 
-__all__ = ["Box", "Hand", "HandcueError", "Options", "Reaction", "Recognizer", "Result"]
+__all__ = ["Box", "Hand", "HandcueError", "Ignored", "Options", "Person", "Reaction", "Recognizer", "Result"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from handcue.inference.geometry import Box
 from handcue.inference.gestures import EMOJI, OFF_BY_DEFAULT
@@ -14,10 +15,28 @@ class Options:
     threshold: float = DEFAULT_THRESHOLD
     disabled: frozenset[str] = OFF_BY_DEFAULT
     emoji: Mapping[str, str] = field(default_factory=EMOJI.copy)
+    everyone: bool = False  # people far behind the nearest person react too
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold < 1:
             raise ValueError(f"threshold must lie between 0 and 1, not {self.threshold}")
+
+
+class Ignored(StrEnum):
+    """Why a hand that looks like a gesture does not fire."""
+
+    OFF = "off"  # the gesture is switched off
+    MOVING = "moving"
+    CORRECTED = "corrected"  # one of the user's corrections vetoes it
+    SMALL = "small"  # too few pixels to be sure of
+    FAR = "far"  # its person is far behind the nearest one
+    SCENERY = "scenery"  # a picture, statue or screen
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int  # stays the same while the person is in view
+    head: Box
 
 
 @dataclass(frozen=True)
@@ -28,6 +47,9 @@ class Hand:
     score: float  # of the likeliest gesture, lowered by movement
     scores: Mapping[str, float]  # of every pose, moving or not
     progress: float = 0  # from 0 to 1 while a gesture is held and has yet to fire
+    person: int | None = None  # a Person's id, if the hand belongs to a head in view
+    ignored: Ignored | None = None
+    joints: tuple[tuple[float, float], ...] = ()  # 21 points in pixels, in MediaPipe's order
 
 
 @dataclass(frozen=True)
@@ -38,9 +60,12 @@ class Reaction:
     seconds: float
     box: Box
     hands: int = 1
+    person: int | None = None
+    is_nearest: bool = True  # made by the person nearest the camera, or with no head in view
 
 
 @dataclass(frozen=True)
 class Result:
     hands: tuple[Hand, ...] = ()
     reactions: tuple[Reaction, ...] = ()
+    people: tuple[Person, ...] = ()  # the nearest first

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import cv2
 
-from handcue.app.cli import training_commands
 from handcue.app.cli.problems import Problems
+from handcue.app.cli.training import evaluate, harden, study, train
 from handcue.app.support import home
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.captures.store import CaptureStore
@@ -91,7 +91,8 @@ def _parser() -> argparse.ArgumentParser:
         transfer.set_defaults(run=_transfer)
 
     commands.add_parser("doctor", parents=[model], help="check this machine").set_defaults(run=_doctor)
-    training_commands.add_to(commands, model)
+    for command in (train, evaluate, harden, study):
+        command.add_to(commands, model)
     return parser
 
 

@@ -142,7 +142,7 @@ def test_crops_get_joints_only_where_they_fit_and_an_unnamed_l_is_named():
     item, joints = Item(LabelledImage(hand.image[..., :3].copy(), ()), "none", ""), hand.annotations[0].points + 56
     answers = [joints[None], joints[None] / 3, np.zeros((0, 21, 2))]
     made = cut_outs.with_cut_outs([item] * 3, lambda pictures: answers)
-    assert [(one.pose, one.still.matte is not None) for one in made] == [("l_shape", True), *[("none", False)] * 2]
+    assert [(one.pose, one.labelled.matte is not None) for one in made] == [("l_shape", True), *[("none", False)] * 2]
     assert np.allclose(made[0].still.annotations[0].points, hand.annotations[0].points)
 
 

@@ -13,7 +13,7 @@ from scenery import ROOM, save, save_video, scene
 
 from handcue import assets
 from handcue.app.cli import main as cli
-from handcue.app.cli import training_commands
+from handcue.app.cli.training import options
 from handcue.app.support import qt_support
 
 HANDCUE = [sys.executable, "-m", "handcue.app"]
@@ -103,7 +103,7 @@ def test_detect_follows_the_settings(handcue, tmp_path, home):
 
 
 def test_training_without_its_extra_says_how_to_get_it(handcue, monkeypatch):
-    monkeypatch.setattr(training_commands, "_PACKAGES", ("not_installed",))
+    monkeypatch.setattr(options, "_PACKAGES", ("not_installed",))
     status, _, (error,) = handcue("train")
     assert status == 1 and ".[train]" in error
 

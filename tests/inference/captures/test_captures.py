@@ -156,4 +156,4 @@ def test_training_reads_captures_and_their_zip_alike(store, tmp_path):
     add(store, "Peace")
     export_captures(store, tmp_path / "all.zip")
     for source in (store.folder, tmp_path / "all.zip"):
-        assert [item.still.annotations[0].pose for item in read_items([source], pytest.fail)] == ["peace"] * 4
+        assert [item.labelled.annotations[0].pose for item in read_items([source], pytest.fail)] == ["peace"] * 4

@@ -1,0 +1,36 @@
+"""`handcue harden`."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from handcue.app.cli.problems import Problems
+from handcue.app.cli.training.options import joint_finder, run_options, setup_from, with_extra
+from handcue.app.support import home
+from handcue.inference.captures.store import CaptureStore
+from handcue.inference.gestures import GESTURES
+
+
+def _harden(args: argparse.Namespace, problems: Problems) -> None:
+    from handcue.training.gan.goals import BUILT_IN
+    from handcue.training.harden.harden import Request, harden
+
+    name = str(args.examples[0]).lower()
+    pose = name if len(args.examples) == 1 and name in BUILT_IN and not args.examples[0].exists() else None
+    own = [folder for folder in [home.captures_folder()] if CaptureStore(folder).entries()]
+    request = Request(args.examples, pose, tuple(args.data or own), args.model, frozenset(args.drop))
+    print(harden(request, setup_from(args), joint_finder(args), problems.add))
+
+
+def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
+    harden = commands.add_parser("harden", parents=[model, run_options("harden")], help="remove a false alarm")
+    harden.add_argument(
+        "examples",
+        nargs="+",
+        type=Path,
+        metavar="EXAMPLE",
+        help="pictures or captures of the pose, or: peace, ok, four, rock",
+    )
+    harden.add_argument("--data", nargs="+", type=Path, help="labelled pictures for seeds (default: your captures)")
+    harden.add_argument("--drop", action="append", default=[], choices=GESTURES, metavar="GESTURE", help="give it up")
+    harden.set_defaults(run=with_extra(_harden))

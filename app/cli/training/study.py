@@ -1,0 +1,41 @@
+"""`handcue study`."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from handcue.app.cli.problems import Problems
+from handcue.app.cli.training.options import joint_finder, run_options, setup_from, with_extra
+from handcue.app.support import home
+
+
+def _study_false_alarms(args: argparse.Namespace, problems: Problems) -> None:
+    from handcue.training.studies.cheng2023.false_alarms import Request, study
+
+    print(
+        study(
+            Request(args.data, args.test, args.jester, args.seeds), setup_from(args), joint_finder(args), problems.add
+        )
+    )
+
+
+def _study_hack(args: argparse.Namespace, problems: Problems) -> None:
+    from handcue.training.studies.hack.hack import study
+
+    print(study(args.data or home.captures_folder(), setup_from(args), problems.add))
+
+
+def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
+    studies = commands.add_parser("study", help="reproduce a paper").add_subparsers(required=True, metavar="PAPER")
+    cheng = studies.add_parser("false-alarms", parents=[run_options("false-alarms")], help="Cheng et al., 2023")
+    cheng.add_argument(
+        "data", nargs="+", type=Path, metavar="DATA", help="hand crops by label, or frames with COCO boxes"
+    )
+    cheng.add_argument("--test", nargs="+", type=Path, required=True, help="pictures by label, NTU, Senz3D or Jester")
+    cheng.add_argument("--jester", type=Path, help="train the paper's models on Jester too")
+    cheng.add_argument("--seeds", type=int, choices=range(1, 11), default=3, metavar="N", help="of our architecture")
+    cheng.set_defaults(run=with_extra(_study_false_alarms))
+
+    hack = studies.add_parser("hack", parents=[run_options("hack")], help="HaCk: a GAN and silhouette classifiers")
+    hack.add_argument("data", nargs="?", type=Path, metavar="DATA", help="masks by label (default: your captures)")
+    hack.set_defaults(run=with_extra(_study_hack))
