@@ -1,70 +1,31 @@
-"""The poses that the networks tell apart, and what each label in a data set says about them."""
+"""What each label in a data set stands for."""
 
 import difflib
 import re
 from functools import cache
 
-import numpy as np
-
 from handcue.inference.errors import HandcueError
-from handcue.inference.gestures import GESTURES, NO_HAND, NONE
+from handcue.inference.gestures import GESTURES
+from handcue.training.data.poses import (
+    CURLED,
+    OUTPUTS,
+    POSE_NAMES,
+    POSES,
+    UNKNOWN,
+    gesture_of,
+    poses_to_outputs,
+    possible,
+)
 
-# Look-alikes are classes of their own: they are learned better than one broad "none".
-LOOK_ALIKES = (
-    "idle", "mute", "three", "three2", "four", "two_up", "two_up_inverted", "stop_inverted", "thumb_side", "point",
-    "crossed",
-)  # fmt: skip
-POSES = (NO_HAND, *GESTURES, *LOOK_ALIKES)
-OUTPUTS = (NO_HAND, *GESTURES, NONE)  # what an exported model scores
-UNKNOWN = "hand"
-CURLED = "curled"  # a closed hand from any side
-
-_ALIASES = {
-    "thumb_up": "like thumbs_up thumbup thumbsup",
-    "thumb_down": "dislike thumbs_down thumbdown thumbsdown",
-    "hand_raise": "palm stop digit_5 open_palm",
-    "finger_raise": "one digit_1",
-    "peace": "peace_inverted asl_v digit_2 victory",
-    "ok": "digit_9 okay",
-    "rock": "ily",
-    "fist": "asl_a asl_s",
-    "l_shape": "thumb_index asl_l l",
-    "three": "digit_6 asl_w",
-    "three2": "digit_3",
-    "four": "digit_4",
-    "two_up": "asl_u",
-    "crossed": "asl_r",
-    "idle": "grabbing grip digit_0 digit_7 digit_8 asl_c asl_i asl_o asl_x",
-    NONE: "no_gesture other",
-    UNKNOWN: "signing " + " ".join(f"asl_{letter}" for letter in "bdefghjkmnpqtyz"),
-}
-_KNOWN = {name: name for name in (*POSES, NONE, UNKNOWN)} | {
-    alias: name for name, aliases in _ALIASES.items() for alias in aliases.split()
-}
+__all__ = ["CURLED", "OUTPUTS", "POSES", "UNKNOWN", "canonical", "gesture_of", "poses_to_outputs", "possible"]
 
 
 @cache
 def canonical(label: str) -> str | None:
     """The pose, `none` or `hand` that a label stands for. None for a pose of the user's own."""
     plain = re.sub(r"[\s_-]+", "_", label.strip().casefold())
-    if plain in _KNOWN:
-        return _KNOWN[plain]
+    if plain in POSE_NAMES:
+        return POSE_NAMES[plain]
     if near := difflib.get_close_matches(plain, GESTURES, n=1, cutoff=0.87):
         raise HandcueError(f"the label {label!r} is nearly {near[0]!r}: rename it to that, or to something unlike it")
     return None
-
-
-def gesture_of(pose: str) -> str:
-    return pose if pose in GESTURES else NONE
-
-
-@cache
-def possible(pose: str) -> np.ndarray:
-    """Which of POSES a sample may show. An uncertain sample is scored on their sum."""
-    names = {NONE: LOOK_ALIKES, UNKNOWN: POSES[1:], CURLED: ("fist", "idle")}.get(pose, (pose,))
-    return np.array([name in names for name in POSES])
-
-
-def poses_to_outputs() -> np.ndarray:
-    """The matrix that sums probabilities of POSES into those of OUTPUTS."""
-    return np.eye(len(OUTPUTS), dtype=np.float32)[[OUTPUTS.index(p if p in OUTPUTS else NONE) for p in POSES]]
