@@ -35,6 +35,12 @@ def read_file(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def refuse_overwrite(path: Path, force: bool) -> None:
+    """Call it before any work, on each file or folder that a command will write. An empty one may be replaced."""
+    if not force and path.exists() and (any(path.iterdir()) if path.is_dir() else path.stat().st_size):
+        raise HandcueError(f"{path}: already exists. Choose another name, or add --force to overwrite it")
+
+
 def existing_parent(path: Path) -> Path:
     """The nearest folder above a path that may not have been made yet."""
     return next(parent for parent in path.absolute().parents if parent.exists())
