@@ -10,13 +10,15 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from handcue.app.captures.library import CaptureLibrary
 from handcue.app.captures.near_misses import NearMisses
+from handcue.app.commands import Commands
 from handcue.app.outputs.meeting.shortcuts import MeetingKeys
 from handcue.app.outputs.speech import Speech
 from handcue.app.pipeline.pipeline import Pipeline
+from handcue.app.pipeline.player import Player
 from handcue.app.reactions.reactions import Reactions
-from handcue.app.settings import Settings, SettingsFile
-from handcue.app.sources.camera import Camera, ask_permission
+from handcue.app.settings_store import SettingsStore
 from handcue.app.sources.source import Source
+from handcue.app.state import Messages, Mode, State
 from handcue.app.support import home
 from handcue.app.support.task_queue import TaskQueue
 from handcue.inference import HandcueError, Reaction, Recognizer, Result
@@ -28,6 +30,11 @@ from handcue.inference.models.mask_reader import MaskReader
 
 MAX_OFFERS = 100
 CORRECTABLE_SECONDS = 30  # later, W is more likely a slip
+
+
+class _Store(SettingsStore):
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.current, name)
 
 
 class Session(QObject):
@@ -43,11 +50,23 @@ class Session(QObject):
         super().__init__()
         self.mask_reader = mask_reader
         self._warned.connect(self.told, Qt.ConnectionType.QueuedConnection)  # the window is not there yet
-        self._file = SettingsFile(home.settings_path(), self._warned.emit)
-        self.recognizer, self.source = recognizer, source or Camera(device=self.settings.camera)
+        self.state, self.messages = State(), Messages()
+        self.told.connect(self.messages.warning)
+        self.noted.connect(self.messages.status)
+        self.settings = _Store(home.settings_path(), self._warned.emit)
+        self.commands = Commands(self.state, self.settings)
+        self.recognizer = recognizer
         self.pipeline, self.reactions = Pipeline(recognizer), Reactions()
+        self.player = Player(source, self.pipeline, self.state, self.settings)
+        self.player.changed.connect(self.changed)
+        self.settings.changed.connect(self._apply)
+        self.state.changed.connect(self._apply)
+        self.commands.take_back_asked.connect(self.reactions.take_back)
+        self.commands.lower_hand_asked.connect(self.reactions.lower)
+        self.commands.wrong_asked.connect(self.that_was_wrong)
+        self.pipeline.broadcast_changed.connect(self._on_broadcast)
         self.library = CaptureLibrary(CaptureStore(home.captures_folder()), recognizer)
-        self.paused = self.capturing = self.teaching = self._has_learned = False
+        self._has_learned = False
         self.moment: Moment | None = None
         self.last_fired: tuple[Reaction, Moment] | None = None
         self.near_misses: NearMisses | None = None
@@ -69,9 +88,13 @@ class Session(QObject):
         self._apply()
         self.play(self.source)
 
-    @property
-    def settings(self) -> Settings:
-        return self._file.current
+    source = property(lambda self: self.player.source)
+    paused = property(lambda self: self.state.paused)
+    capturing = property(lambda self: self.state.mode >= Mode.CAPTURING)
+    teaching = property(
+        lambda self: self.state.mode is Mode.TEACHING,
+        lambda self, on: (self.state.enter if on else self.state.leave)(Mode.TEACHING),
+    )
 
     @property
     def gestures(self) -> dict[str, str]:
@@ -80,27 +103,20 @@ class Session(QObject):
         return {gesture: self.settings.emoji.get(gesture) or emoji for gesture, emoji in known.items()}
 
     def change(self, **settings: Any) -> None:
-        self._file.change(**settings)
-        self._apply()
+        self.settings.change(**settings)
 
     def control(self, **controls: Any) -> None:
         self.pipeline.controls = replace(self.pipeline.controls, **controls)
 
     def play(self, source: Source) -> None:
-        if isinstance(source, Camera):
-            ask_permission()
-        self.source = source
-        self.control(background=None)
-        self.pipeline.play(source)
-        self.changed.emit()
+        self.player.play(source)
 
     def set_paused(self, paused: bool) -> None:
-        self.paused = paused
-        self._apply()
+        (self.commands.pause if paused else self.commands.resume)()
 
     def set_capturing(self, capturing: bool) -> None:
         """While capturing or teaching, no reaction reaches the meeting."""
-        self.capturing = capturing
+        (self.state.enter if capturing else self.state.leave)(Mode.CAPTURING)
         self.control(background=None)
         self._apply()
 
@@ -122,17 +138,23 @@ class Session(QObject):
         self.pipeline.close()
         self._key_tasks.close()
         self.library.close()
+        self.commands.close()
+        self.settings.close()
 
     def _apply(self) -> None:
         try:
             self._speech = (self._speech or Speech(self)) if self.settings.speak else None
         except HandcueError as error:
             self._warned.emit(str(error))
-            self._file.change(speak=False)
+            self.settings.change(speak=False)
+        self.state.gestures = self.gestures
         self.recognizer.options = self.settings.options
         self.reactions.change(replace(self.reactions.show, reduce_motion=self.settings.reduce_motion))
         # A corrected pose must not fire while its lesson is still loading.
-        self.control(recognizing=self._has_learned and not self.paused, broadcasting=self.settings.virtual_camera)
+        self.control(
+            recognizing=self._has_learned and self.state.mode is not Mode.PAUSED,
+            broadcasting=self.settings.virtual_camera,
+        )
         self.changed.emit()
 
     def _on_learned(self) -> None:
@@ -140,7 +162,10 @@ class Session(QObject):
         self._apply()
 
     def _on_fault(self, message: str) -> None:
-        self.moment = None
+        self.moment, self.state.fault = None, message
+
+    def _on_broadcast(self, text: str, works: bool) -> None:
+        self.state.virtual_camera, self.state.virtual_camera_fault = (text, "") if works else ("", text)
 
     def _on_looked(self, result: Result, moment: Moment, seconds: float) -> None:
         self.moment = moment
@@ -164,5 +189,6 @@ class Session(QObject):
         self._key_tasks.run(partial(self._keys.react, self.settings.meeting, reaction.gesture))
 
     def _on_raised(self, raised: bool) -> None:
+        self.state.hand_raised = raised
         self._key_tasks.run(partial(self._keys.set_raised, self.settings.meeting, raised))
         self.noted.emit("Your hand is raised. Raise it again, or press L, to lower it." if raised else "Hand lowered.")

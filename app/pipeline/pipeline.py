@@ -1,7 +1,7 @@
 """The two threads behind the window: one reads the source, one recognises and feeds the outputs."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event, Thread
 
 import cv2
@@ -17,6 +17,8 @@ from handcue.inference import Hand, Recognizer, Result
 from handcue.inference.background import Background, Silhouette
 from handcue.inference.captures.capture import Moment
 from handcue.inference.geometry import Image, fitted, shrink
+from handcue.inference.personalization.personalization import Personalization
+from handcue.inference.results import Person
 from handcue.inference.ring import FRAMES, Pace, Ring
 
 TICK_SECONDS = 0.25
@@ -40,6 +42,8 @@ class Preview:
     frame_wh: tuple[int, int]
     hands: tuple[Hand, ...]
     silhouette: Silhouette | None
+    people: tuple[Person, ...] = ()
+    position_seconds: float = 0  # in a file that loops
 
 
 class Pipeline(QObject):
@@ -62,6 +66,16 @@ class Pipeline(QObject):
         self._pace, self._fault = Pace(), ""
         self._worker = Thread(target=self._work, name="handcue-worker", daemon=True)
         self._worker.start()
+
+    def set_view(self, view_wh: tuple[int, int] | None) -> None:
+        """The size of the previews, in device pixels. None while nobody can see them."""
+        self.controls = replace(self.controls, view_wh=view_wh)
+
+    def set_background(self, background: Background | None) -> None:
+        self.controls = replace(self.controls, background=background)
+
+    def set_personalization(self, personalization: Personalization) -> None:
+        self._recognizer.lessons = personalization
 
     def play(self, source: Source) -> None:
         self._stop_source.set()

@@ -17,7 +17,7 @@ def path(tmp_path):
 def test_what_is_saved_is_read(tmp_path_factory, camera, sensitivity, disabled, emoji):
     path, values = tmp_path_factory.mktemp("settings") / "settings.json", dict(locals())
     values.pop("tmp_path_factory")
-    SettingsFile(path, pytest.fail).change(**values)
+    SettingsFile(path, pytest.fail).merge(Settings(), Settings(**values))
     assert SettingsFile(path, pytest.fail).current == Settings(**values)
     assert 0 < Settings(**values).options.threshold < 1
 
@@ -45,12 +45,12 @@ def test_a_file_saved_by_notepad(path, encoding):
 def test_a_newer_file_is_left_untouched(path):
     path.write_text('{"version": 2}')
     file = SettingsFile(path, (told := []).append)
-    file.change(speak=True)
+    file.merge(Settings(), Settings(speak=True))
     assert file.current.speak and path.read_text() == '{"version": 2}' and "newer" in told[0]
 
 
 def test_two_copies_keep_each_others_changes(path):
     one, other = SettingsFile(path, pytest.fail), SettingsFile(path, pytest.fail)
-    one.change(speak=True)
-    other.change(welcomed=True)
+    one.merge(Settings(), Settings(speak=True))
+    other.merge(Settings(), Settings(welcomed=True))
     assert SettingsFile(path, pytest.fail).current == Settings(speak=True, welcomed=True)

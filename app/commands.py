@@ -1,0 +1,79 @@
+"""What the user can ask for. The window, the tray, the hotkeys and `handcue remote` all call this."""
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from handcue.app.settings_store import SettingsStore
+from handcue.app.state import Mode, State
+
+HOUR_MS = 3600 * 1000
+
+
+class Commands(QObject):
+    """GUI thread. What another part carries out is a signal, which the session connects."""
+
+    take_back_asked = Signal()
+    wrong_asked = Signal()
+    lower_hand_asked = Signal()
+    react_asked = Signal(str)
+
+    def __init__(self, state: State, settings: SettingsStore) -> None:
+        super().__init__()
+        self._state, self._settings = state, settings
+        self._pause_timer = QTimer(self, singleShot=True, interval=HOUR_MS, timerType=Qt.TimerType.VeryCoarseTimer)
+        self._pause_timer.timeout.connect(self.resume)
+
+    def pause(self) -> None:
+        self._pause_timer.stop()
+        self._state.enter(Mode.PAUSED)
+
+    def pause_for_an_hour(self) -> None:
+        self._pause_timer.start()
+        self._state.enter(Mode.PAUSED)
+
+    def resume(self) -> None:
+        self._pause_timer.stop()
+        self._state.leave(Mode.PAUSED)
+
+    def toggle_pause(self) -> None:
+        (self.resume if self._state.paused else self.pause)()
+
+    def set_quiet(self, quiet: bool) -> None:
+        """In quiet mode, only a raised hand counts."""
+        self._settings.change(quiet=quiet)
+
+    def camera_on(self) -> None:
+        self._state.camera_on = True
+
+    def camera_off(self) -> None:
+        """Releases the device. The virtual camera goes black."""
+        self._state.camera_on = False
+
+    def take_back(self) -> None:
+        self.take_back_asked.emit()
+
+    def wrong(self) -> None:
+        """Takes the last reaction back, as one that should not have fired."""
+        self.wrong_asked.emit()
+
+    def lower_hand(self) -> None:
+        self.lower_hand_asked.emit()
+
+    def react(self, emoji: str) -> None:
+        """Sends an emoji with no gesture."""
+        self.react_asked.emit(emoji)
+
+    def status(self) -> dict[str, bool | str]:
+        state = self._state
+        return {
+            "paused": state.paused,
+            "camera": state.camera_on,
+            "camera_open": state.camera_open,
+            "hand_raised": state.hand_raised,
+            "quiet": self._settings.current.quiet,
+            "mode": state.mode.name.lower(),
+            "virtual_camera": state.virtual_camera,
+            "fault": state.fault,
+        }
+
+    def close(self) -> None:
+        self._pause_timer.stop()
