@@ -14,7 +14,7 @@ from handcue.inference.io.files import write_atomically
 from handcue.inference.io.media import encode_picture
 from handcue.inference.results import DEFAULT_THRESHOLD
 from handcue.training.data.datasets import read_items
-from handcue.training.data.labels import UNKNOWN
+from handcue.training.data.poses import UNKNOWN
 from handcue.training.labelling.cut_outs import with_cut_outs
 from handcue.training.labelling.joints import with_mediapipe
 from handcue.training.report import Table

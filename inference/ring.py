@@ -3,8 +3,10 @@
 from collections import deque
 from typing import Generic, TypeVar
 
+from handcue.inference.config import CONFIG
+
 FRAMES = 4
-GAP_SECONDS = 0.1
+GAP_SECONDS = CONFIG.stream.gap_seconds
 
 T = TypeVar("T")
 
@@ -15,8 +17,12 @@ class Pace:
     def __init__(self) -> None:
         self._due = float("-inf")
 
+    def wants(self, seconds: float) -> bool:
+        return seconds >= self._due - CONFIG.stream.early_share * GAP_SECONDS
+
     def is_due(self, seconds: float) -> bool:
-        if seconds < self._due - 0.35 * GAP_SECONDS:
+        """Like `wants`, but takes the frame."""
+        if not self.wants(seconds):
             return False
         late = seconds > self._due + GAP_SECONDS / 2
         self._due = seconds + GAP_SECONDS * 0.9 if late else self._due + GAP_SECONDS
@@ -43,6 +49,9 @@ class Ring(Generic[T]):
     def before(self, seconds: float) -> list[T]:
         """The entries nearest to three, two and one gaps before a time. Where frames are lacking, one repeats."""
         return [self._nearest(seconds - gaps * GAP_SECONDS) for gaps in range(FRAMES - 1, 0, -1)]
+
+    def last_four(self) -> list[T]:
+        return [*self.before(self._entries[-1][0]), self.newest] if self else []
 
     def _nearest(self, seconds: float) -> T:
         return min(self._entries, key=lambda entry: abs(entry[0] - seconds))[1]

@@ -4,14 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from handcue.inference.config import CONFIG
 from handcue.inference.gestures import RAISES, WAVE
-
-HOLD_SECONDS = 0.5  # the pose is seen for this long,
-STILL_SECONDS = 0.2  # and for the end of it the 3D-CNN, which looks 0.3 s back, finds it held
-RELEASE_SECONDS = 0.6
-PARTNER_SECONDS = 0.4  # how long one hand waits for a second that is making the same gesture
-LINGERING = 0.5  # share of the threshold above which a pose that fired has not been released
-_SLACK = 0.025
 
 
 class Evidence(NamedTuple):
@@ -31,11 +25,11 @@ class Cue(NamedTuple):
 class _Hold:
     posed_since: float
     still_since: float | None = None
-    length: float = HOLD_SECONDS
+    length: float = CONFIG.triggering.hold_seconds
 
     def remaining(self, seconds: float) -> float:
-        still_for = -2 * _SLACK if self.still_since is None else seconds - self.still_since
-        return max(self.length - (seconds - self.posed_since), STILL_SECONDS - still_for)
+        still_for = -2 * CONFIG.triggering.slack_seconds if self.still_since is None else seconds - self.still_since
+        return max(self.length - (seconds - self.posed_since), CONFIG.triggering.still_seconds - still_for)
 
 
 def _spends(fired: Cue) -> set[Cue]:
@@ -61,16 +55,20 @@ class Trigger:
     def update(self, evidence: Mapping[Cue, Evidence], threshold: float, seconds: float) -> list[Cue]:
         """What fires now."""
         for cue, (pose, *_) in evidence.items():
-            if pose >= LINGERING * threshold:
+            if pose >= CONFIG.triggering.lingering * threshold:
                 self._spent.update(dict.fromkeys(_spends(cue) & self._spent.keys(), seconds))
-        self._spent = {cue: seen for cue, seen in self._spent.items() if seconds - seen < RELEASE_SECONDS - _SLACK}
+        self._spent = {
+            cue: seen
+            for cue, seen in self._spent.items()
+            if seconds - seen < CONFIG.triggering.release_seconds - CONFIG.triggering.slack_seconds
+        }
         self._holds = {
             cue: self._holds.get(cue) or _Hold(seconds)
             for cue, (pose, *_) in evidence.items()
             if pose >= threshold and cue not in self._spent
         }
         for cue, hold in self._holds.items():
-            hold.length = max(hold.length, HOLD_SECONDS + evidence[cue].extra_seconds)
+            hold.length = max(hold.length, CONFIG.triggering.hold_seconds + evidence[cue].extra_seconds)
             if evidence[cue].held < threshold:
                 hold.still_since = None
             elif hold.still_since is None:
@@ -87,4 +85,7 @@ class Trigger:
         if cue.gesture == WAVE:  # its swings have taken long enough
             return True
         awaits_partner = cue.hands == 1 and Cue(cue.gesture, 2) in self._holds
-        return self._holds[cue].remaining(seconds) + PARTNER_SECONDS * awaits_partner <= _SLACK
+        return (
+            self._holds[cue].remaining(seconds) + CONFIG.triggering.partner_seconds * awaits_partner
+            <= CONFIG.triggering.slack_seconds
+        )

@@ -3,11 +3,9 @@
 from collections import deque
 from typing import NamedTuple
 
+from handcue.inference.config import CONFIG
 from handcue.inference.models.tracker import HandDetection
 
-WINDOW_SECONDS = 1.4
-MIN_STROKES = 4
-MIN_STROKE = 0.22  # hand sizes
 MIDDLE_TIP = 12
 
 
@@ -40,12 +38,19 @@ class Wave:
         moments, side = self._moments, detection.box.side
         tip_x = float(detection.joints[MIDDLE_TIP, 0])
         moments.append(_Moment(seconds, tip_x, detection.box.centre[1], detection.poses["hand_raise"]))
-        while seconds - moments[0].seconds > WINDOW_SECONDS:
+        while seconds - moments[0].seconds > CONFIG.waving.window_seconds:
             moments.popleft()
-        palms = [moment for moment in moments if moment.palm > 0.3]
-        if len(palms) < max(0.6 * len(moments), 6):
+        palms = [moment for moment in moments if moment.palm > CONFIG.waving.min_palm]
+        if len(palms) < max(CONFIG.waving.palm_share * len(moments), CONFIG.waving.min_palms):
             return 0
         heights = [moment.y for moment in palms]
-        if count_strokes([moment.tip_x for moment in palms], MIN_STROKE * side) < MIN_STROKES:
+        if (
+            count_strokes([moment.tip_x for moment in palms], CONFIG.waving.min_stroke * side)
+            < CONFIG.waving.min_strokes
+        ):
             return 0
-        return sum(moment.palm for moment in palms) / len(palms) if max(heights) - min(heights) < 0.6 * side else 0
+        return (
+            sum(moment.palm for moment in palms) / len(palms)
+            if max(heights) - min(heights) < CONFIG.waving.max_rise * side
+            else 0
+        )

@@ -18,12 +18,21 @@ import onnxruntime
 onnxruntime.disable_telemetry_events()
 
 FORMAT_VERSION = 1
+NETWORKS = ("finder", "tracker", "cnn3d")
 
 
 def model_path(folder: Path | None, name: str) -> Path:
     """A network in a folder made by `handcue train`, or else the shipped one."""
     own = folder and folder / f"{name}.onnx"
     return own if own and own.exists() else assets.FOLDER / f"{name}.onnx"
+
+
+def model_paths(model: str | os.PathLike[str] | None) -> dict[str, Path]:
+    """Each network's file. `model` is a 3D-CNN's file, or a folder of networks; what it lacks is the shipped one."""
+    given = None if model is None else Path(model)
+    folder = given if given and given.is_dir() and any(given.glob("*.onnx")) else None
+    paths = {name: model_path(folder, name) for name in NETWORKS}
+    return paths | {"cnn3d": given} if given and not folder else paths
 
 
 def open_session(data: bytes) -> onnxruntime.InferenceSession:
@@ -53,6 +62,7 @@ class Model:
             raise HandcueError(f"{path}: made by a newer Handcue (model format {metadata.get('format_version')})")
         self.labels = tuple(metadata["labels"].split())
         self.size = int(metadata["size"])
+        self.stride = int(metadata.get("stride", 16))  # input pixels for each cell of a finder's output
         self.version = hashlib.sha256(data).hexdigest()[:12]
 
     def input_shape(self, name: str) -> list[int]:

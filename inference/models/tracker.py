@@ -7,13 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from handcue.inference.config import CONFIG
 from handcue.inference.geometry import TRACKER_CONTEXT, Box, Image, cut
 from handcue.inference.gestures import GESTURES, NO_HAND
 from handcue.inference.models.runtime import Model
-
-MIN_HAND_PX = 12
-MAX_PASSES = 3
-SETTLED = 0.12  # a box that moved less than this share of its size needs no further pass
 
 
 @dataclass(frozen=True)
@@ -31,8 +28,9 @@ class HandDetection:
 class Tracker:
     def __init__(self, path: Path) -> None:
         self._model = Model(path, "tracker")
+        self.version = self._model.version
 
-    def sight(self, frame_bgr: Image, rough: Box) -> HandDetection:
+    def detect(self, frame_bgr: Image, rough: Box) -> HandDetection:
         """One pass, whether or not a hand is there."""
         window = rough.square(TRACKER_CONTEXT)
         points, poses = self._run(cut(frame_bgr, window, self._model.size))
@@ -48,13 +46,17 @@ class Tracker:
 
     def follow(self, frame_bgr: Image, rough: Box, min_passes: int = 1) -> HandDetection | None:
         """The hand at or near the rough box, if there is one."""
-        for done in range(1, MAX_PASSES + 1):
-            detection = self.sight(frame_bgr, rough)
+        for done in range(1, CONFIG.tracking.max_passes + 1):
+            detection = self.detect(frame_bgr, rough)
             box = detection.box
-            if detection.poses[NO_HAND] > 0.9 or box.side < MIN_HAND_PX or box.area == 0:
+            if (
+                detection.poses[NO_HAND] > CONFIG.tracking.surely_no_hand
+                or box.side < CONFIG.tracking.min_hand_px
+                or box.area == 0
+            ):
                 return None
             moved = max(abs(new - old) for new, old in zip(box, rough, strict=True)) / box.side
-            if done >= min_passes and moved < SETTLED:
+            if done >= min_passes and moved < CONFIG.tracking.converged:
                 break
             rough = box
-        return detection if detection.poses[NO_HAND] < 0.5 else None
+        return detection if detection.poses[NO_HAND] < CONFIG.tracking.no_hand else None

@@ -3,15 +3,9 @@
 import cv2
 import numpy as np
 
+from handcue.inference.config import CONFIG
 from handcue.inference.geometry import Box, Image
 
-GRID_WH = (64, 40)
-CHANGED_LEVELS = 16
-NEW_LEVELS, NEW_CELLS = 32, 6  # something new is this unlike all that was near its place
-MARGIN = 5  # cells around a change, so that the finder sees a whole hand
-GAPS = (0.2, 0.3, 0.8)  # seconds between searches, by the number of known hands
-SWAY_GAP = 1.0  # the same, while things only sway where they were, as a talking head does
-WHOLE_GAP = 3.0  # a hand that was missed and then kept still is found after all
 _PATCH, _NEIGHBOURS = np.ones((2, 2), np.uint8), np.ones((3, 3), np.uint8)
 _SUM = np.ones((1, 3))
 
@@ -23,28 +17,34 @@ def _beyond(difference: Image, levels: int) -> Image:
 
 class MotionGate:
     def __init__(self) -> None:
-        self._note(np.zeros((*GRID_WH[::-1], 3), np.uint8), float("-inf"))
+        self._remember(np.zeros((*CONFIG.gate.grid_wh[::-1], 3), np.uint8), float("-inf"))
         self._searched_whole = float("-inf")
         self._wanted: list[Box] = []
 
-    def insist(self, near: Box | None = None) -> None:
+    def request(self, near: Box | None = None) -> None:
         """Do not wait for the next search, and take in this place whether or not it changed."""
         self._searched = float("-inf")
         self._wanted += [near] if near else []
 
     def wants_whole(self, frame_bgr: Image, seconds: float) -> bool:
-        if seconds - self._searched_whole < WHOLE_GAP:
+        if seconds - self._searched_whole < CONFIG.gate.whole_seconds:
             return False
         self._searched_whole, self._wanted = seconds, []
-        self._note(cv2.resize(frame_bgr, GRID_WH), seconds)
+        self._remember(cv2.resize(frame_bgr, CONFIG.gate.grid_wh), seconds)
         return True
 
     def region(self, frame_bgr: Image, hands: list[Box], seconds: float) -> Box | None:
         """Where to search now, if anywhere."""
-        if (waited := seconds - self._searched + 0.04) < GAPS[len(hands)]:
+        if (waited := seconds - self._searched + 0.04) < CONFIG.gate.search_seconds[
+            min(len(hands), len(CONFIG.gate.search_seconds) - 1)
+        ]:
             return None
         height, width = frame_bgr.shape[:2]
-        picture, cell_w, cell_h = cv2.resize(frame_bgr, GRID_WH), width / GRID_WH[0], height / GRID_WH[1]
+        picture, cell_w, cell_h = (
+            cv2.resize(frame_bgr, CONFIG.gate.grid_wh),
+            width / CONFIG.gate.grid_wh[0],
+            height / CONFIG.gate.grid_wh[1],
+        )
 
         def masked(changed: Image) -> Image:
             for boxes, value in (([hand.square(1.3) for hand in hands], 0), (self._wanted, 1)):
@@ -54,22 +54,33 @@ class MotionGate:
             return changed
 
         unlike_its_neighbours = cv2.max(cv2.subtract(picture, self._lightest), cv2.subtract(self._darkest, picture))
-        if waited < SWAY_GAP and cv2.countNonZero(masked(_beyond(unlike_its_neighbours, NEW_LEVELS))) < NEW_CELLS:
+        if (
+            waited < CONFIG.gate.sway_seconds
+            and cv2.countNonZero(masked(_beyond(unlike_its_neighbours, CONFIG.gate.new_levels))) < CONFIG.gate.new_cells
+        ):
             return None
-        changed = _beyond(cv2.absdiff(picture, self._picture), CHANGED_LEVELS)
+        changed = _beyond(cv2.absdiff(picture, self._picture), CONFIG.gate.changed_levels)
         changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, _PATCH)  # noise and trembling edges are thinner
         x0, y0, columns, rows = cv2.boundingRect(masked(changed))
         x1, y1, self._wanted = x0 + columns, y0 + rows, []
         if not columns:
             return None
-        cells = np.s_[max(y0 - MARGIN, 0) : y1 + MARGIN, max(x0 - MARGIN, 0) : x1 + MARGIN]
+        cells = np.s_[
+            max(y0 - CONFIG.gate.margin_cells, 0) : y1 + CONFIG.gate.margin_cells,
+            max(x0 - CONFIG.gate.margin_cells, 0) : x1 + CONFIG.gate.margin_cells,
+        ]
         self._picture[cells] = picture[cells]
-        self._note(self._picture, seconds)
+        self._remember(self._picture, seconds)
         whole = Box(0, 0, width, height)
-        region = Box((x0 - MARGIN) * cell_w, (y0 - MARGIN) * cell_h, (x1 + MARGIN) * cell_w, (y1 + MARGIN) * cell_h)
+        region = Box(
+            (x0 - CONFIG.gate.margin_cells) * cell_w,
+            (y0 - CONFIG.gate.margin_cells) * cell_h,
+            (x1 + CONFIG.gate.margin_cells) * cell_w,
+            (y1 + CONFIG.gate.margin_cells) * cell_h,
+        )
         return region if (region := region.intersection(whole)).width >= 2 and region.height >= 2 else whole
 
-    def _note(self, picture: Image, seconds: float) -> None:
+    def _remember(self, picture: Image, seconds: float) -> None:
         """The picture as it was last searched."""
         self._picture: Image = picture
         self._searched = seconds

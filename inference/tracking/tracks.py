@@ -1,33 +1,23 @@
 """Keeps up to two hands, and each one's history, from frame to frame."""
 
 import math
-from dataclasses import dataclass, field
-from pathlib import Path
+import os
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from handcue.inference.decision.wave import Wave
+from handcue.inference.config import CONFIG
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import NO_HAND
-from handcue.inference.models.cnn3d import Prediction
 from handcue.inference.models.finder import Finder
-from handcue.inference.models.runtime import model_path
+from handcue.inference.models.runtime import model_paths
 from handcue.inference.models.tracker import HandDetection, Tracker
-from handcue.inference.ring import GAP_SECONDS, Ring
+from handcue.inference.ring import GAP_SECONDS
 from handcue.inference.tracking.motion_gate import MotionGate
 
-MAX_HANDS = 2
-# On held-back frames, 97% of gestures are this hot, and all but one in 500 are this large against the frame.
-SURE_HEAT, MIN_SIZE = 0.4, 0.065
-SAME_HAND_OVERLAP = 0.55
-REMEMBERED_SECONDS = 0.35  # a hand found again this soon, near where it was lost, keeps its history
-REST_SECONDS = 0.35  # how long a hand whose picture has not changed goes without a look
-STIRRED_LEVELS, STIRRED_CELLS = 24, 8  # of its 12 x 12 thumbnail
-TREMBLING_CELLS = 24  # a hand that changes less than this is looked at every other time
 
-
-def _glance(frame_bgr: Image, box: Box) -> Image:
+def _thumbnail(frame_bgr: Image, box: Box) -> Image:
     x0, y0, x1, y1 = (max(int(edge), 0) for edge in box)
     part = frame_bgr[y0:y1, x0:x1]
     small = cv2.resize(part if part.size else frame_bgr, (24, 24))
@@ -38,23 +28,29 @@ def _glance(frame_bgr: Image, box: Box) -> Image:
 class Track:
     detection: HandDetection
     seconds: float  # of the sighting
-    glance: Image
-    ring: Ring[Prediction] = field(default_factory=Ring)
-    wave: Wave = field(default_factory=Wave)
-    is_firing_soon: bool = False
-    in_mirror: dict[str, float] | None = None  # the scores of this sighting, if they were wanted
+    thumbnail: Image
 
-    def is_resting(self, frame_bgr: Image, seconds: float) -> bool:
-        if seconds - self.seconds > REST_SECONDS:
+    def is_resting(self, frame_bgr: Image, seconds: float, is_watched: bool) -> bool:
+        if seconds - self.seconds > CONFIG.tracking.rest_seconds:
             return False
-        change = cv2.absdiff(_glance(frame_bgr, self.detection.box), self.glance)
-        may_tremble = seconds - self.seconds < 1.5 * GAP_SECONDS and not self.is_firing_soon
-        return bool(np.count_nonzero(change > STIRRED_LEVELS) < (TREMBLING_CELLS if may_tremble else STIRRED_CELLS))
+        change = cv2.absdiff(_thumbnail(frame_bgr, self.detection.box), self.thumbnail)
+        may_tremble = seconds - self.seconds < 1.5 * GAP_SECONDS and not is_watched
+        return bool(
+            np.count_nonzero(change > CONFIG.tracking.changed_levels)
+            < (CONFIG.tracking.trembling_cells if may_tremble else CONFIG.tracking.changed_cells)
+        )
 
     def move(self, detection: HandDetection, frame_bgr: Image, seconds: float) -> "Track":
-        self.detection, self.seconds, self.glance = detection, seconds, _glance(frame_bgr, detection.box)
-        self.in_mirror = None
+        self.detection, self.seconds, self.thumbnail = detection, seconds, _thumbnail(frame_bgr, detection.box)
         return self
+
+
+@dataclass(frozen=True)
+class Attention:
+    """What the decision wants looked at in the next frame."""
+
+    watched: frozenset[Track] = frozenset()  # about to fire, so even a slight movement matters
+    search_now: bool = False
 
 
 def _merit(detection: HandDetection) -> float:
@@ -63,18 +59,19 @@ def _merit(detection: HandDetection) -> float:
 
 
 def _is_new(box: Box, tracks: list[Track]) -> bool:
-    return all(box.overlap(track.detection.box) < SAME_HAND_OVERLAP for track in tracks)
+    return all(box.overlap(track.detection.box) < CONFIG.tracking.same_hand_overlap for track in tracks)
 
 
 class Locator:
     """The finder and the tracker of a folder of models, or else the shipped ones."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self.finder, self.tracker = Finder(model_path(folder, "finder")), Tracker(model_path(folder, "tracker"))
+    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+        paths = model_paths(model)
+        self.finder, self.tracker = Finder(paths["finder"]), Tracker(paths["tracker"])
 
     def tracks(self, picture_bgr: Image) -> list[Track]:
         """The hands in a picture that is part of no stream."""
-        return Tracks(self).update(picture_bgr, 0)
+        return Tracks(self).update(picture_bgr, 0, Attention())
 
     def detections(self, picture_bgr: Image) -> list[HandDetection]:
         return [track.detection for track in self.tracks(picture_bgr)]
@@ -83,44 +80,57 @@ class Locator:
 class Tracks:
     def __init__(self, locator: Locator) -> None:
         self._finder, self._tracker = locator.finder, locator.tracker
-        self.motion_gate = MotionGate()
+        self._gate = MotionGate()
         self._seen: list[Track] = []
         self._lost: list[Track] = []
 
-    def update(self, frame_bgr: Image, seconds: float) -> list[Track]:
+    def update(self, frame_bgr: Image, seconds: float, attention: Attention) -> list[Track]:
         """The hands in this frame."""
+        if attention.search_now:
+            self._gate.request()
         earlier, seen = self._seen, list[Track]()
-        self._lost = [track for track in self._lost if seconds - track.seconds <= REMEMBERED_SECONDS]
+        self._lost = [track for track in self._lost if seconds - track.seconds <= CONFIG.tracking.remembered_seconds]
         for track in earlier:
-            if track.is_resting(frame_bgr, seconds):
+            if track.is_resting(frame_bgr, seconds, track in attention.watched):
                 seen.append(track)
-            elif detection := self._sight(frame_bgr, track.detection.box, seen):
+            elif detection := self._follow(frame_bgr, track.detection.box, seen):
                 seen.append(track.move(detection, frame_bgr, seconds))
             else:
                 self._lost.append(track)
-                self.motion_gate.insist(track.detection.box)
+                self._gate.request(track.detection.box)
         peaks = []
-        if self.motion_gate.wants_whole(frame_bgr, seconds):
+        if self._gate.wants_whole(frame_bgr, seconds):
             peaks = self._finder.find(frame_bgr)
             # The tracker can drift onto an ear or a collar, and stay there.
-            seen = [track for track in seen if any(track.detection.box.overlap(box) > 0.3 for box, _ in peaks)]
-        elif region := self.motion_gate.region(frame_bgr, [track.detection.box for track in seen], seconds):
+            seen = [
+                track
+                for track in seen
+                if any(track.detection.box.overlap(box) > CONFIG.tracking.confirmed_overlap for box, _ in peaks)
+            ]
+        elif region := self._gate.region(frame_bgr, [track.detection.box for track in seen], seconds):
             peaks = self._finder.find(frame_bgr, region)
-        for rough, heat in peaks:
-            if heat >= SURE_HEAT and _is_new(rough, seen) and (detection := self._sight(frame_bgr, rough, seen, 2)):
+        for rough, confidence in peaks:
+            if (
+                confidence >= CONFIG.finding.sure_confidence
+                and _is_new(rough, seen)
+                and (detection := self._follow(frame_bgr, rough, seen, 2))
+            ):
                 seen.append(self._track_of(detection, frame_bgr, seconds))
-        self._seen = sorted(seen, key=lambda track: -_merit(track.detection))[:MAX_HANDS]
+        self._seen = sorted(seen, key=lambda track: -_merit(track.detection))[: CONFIG.tracking.max_hands]
         return self._seen
 
-    def _sight(self, frame_bgr: Image, rough: Box, seen: list[Track], min_passes: int = 1) -> HandDetection | None:
+    def _follow(self, frame_bgr: Image, rough: Box, seen: list[Track], min_passes: int = 1) -> HandDetection | None:
         """A hand that is large enough to be the user's, and not one of those seen."""
         detection = self._tracker.follow(frame_bgr, rough, min_passes)
-        smallest = MIN_SIZE * math.sqrt(frame_bgr.shape[0] * frame_bgr.shape[1])
+        smallest = CONFIG.tracking.min_hand_share * math.sqrt(frame_bgr.shape[0] * frame_bgr.shape[1])
         return detection if detection and detection.box.side >= smallest and _is_new(detection.box, seen) else None
 
     def _track_of(self, detection: HandDetection, frame_bgr: Image, seconds: float) -> Track:
         for track in self._lost:
-            if math.dist(track.detection.box.centre, detection.box.centre) < 1.5 * detection.box.side:
+            if (
+                math.dist(track.detection.box.centre, detection.box.centre)
+                < CONFIG.tracking.remembered_distance * detection.box.side
+            ):
                 self._lost.remove(track)
                 return track.move(detection, frame_bgr, seconds)
-        return Track(detection, seconds, _glance(frame_bgr, detection.box))
+        return Track(detection, seconds, _thumbnail(frame_bgr, detection.box))

@@ -47,7 +47,7 @@ def test_folders_zips_clips_and_coco_with_litter_and_a_bad_file(tmp_path):
             archive.write(picture, name)
     items = read_items([tmp_path / "data"], (told := []).append)
     assert [item.pose for item in items] == ["thumb_up", "fist", None, "peace", "peace"]
-    assert (items[2].still.annotations[0].pose, items[2].still.annotations[0].box) == ("rock", (10, 20, 40, 60))
+    assert (items[2].labelled.annotations[0].pose, items[2].labelled.annotations[0].box) == ("rock", (10, 20, 40, 60))
     assert len(told) == 1 and "bad.jpg" in told[0]
 
 
@@ -143,7 +143,7 @@ def test_crops_get_joints_only_where_they_fit_and_an_unnamed_l_is_named():
     answers = [joints[None], joints[None] / 3, np.zeros((0, 21, 2))]
     made = cut_outs.with_cut_outs([item] * 3, lambda pictures: answers)
     assert [(one.pose, one.labelled.matte is not None) for one in made] == [("l_shape", True), *[("none", False)] * 2]
-    assert np.allclose(made[0].still.annotations[0].points, hand.annotations[0].points)
+    assert np.allclose(made[0].labelled.annotations[0].points, hand.annotations[0].points)
 
 
 def test_compensated_rounding_keeps_to_the_levels_and_beats_plain_rounding():

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from handcue.inference.models.cnn3d import WHOLE_FRAMES
-from handcue.training.data.labels import OUTPUTS, poses_to_outputs
+from handcue.training.data.poses import OUTPUTS, poses_to_outputs
 from handcue.training.models.cnn3d import Cnn3d
 from handcue.training.models.networks import Classifier, Finder, Tracker
 from handcue.training.samplers import samples

@@ -9,7 +9,7 @@ from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import NO_HAND, NONE
 from handcue.training.data import skeleton
 from handcue.training.data.items import Annotation, Item, LabelledImage
-from handcue.training.data.labels import UNKNOWN
+from handcue.training.data.poses import UNKNOWN
 from handcue.training.labelling.joints import FindJoints
 
 MAX_SIDE = 128  # of a labelled picture that is all hand

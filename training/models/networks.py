@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from handcue.training.data.items import JOINTS
-from handcue.training.data.labels import POSES
+from handcue.training.data.poses import POSES
 from handcue.training.models.backbone import COARSE_CHANNELS, Backbone, Merge, conv_block
 
 Batch = dict[str, Tensor]

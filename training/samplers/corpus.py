@@ -13,7 +13,7 @@ import numpy as np
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import NO_HAND, NONE
 from handcue.training.data.items import Annotation, Item, LabelledImage, Subject
-from handcue.training.data.labels import POSES, poses_to_outputs, possible
+from handcue.training.data.poses import POSES, poses_to_outputs, possible
 from handcue.training.labelling.pseudo_labeller import PseudoLabeller
 from handcue.training.synthesis.drawn_hand import SHAPES, draw_hand, skin_colour
 

@@ -5,7 +5,7 @@ import numpy as np
 from handcue.inference.geometry import GREY, TRACKER_CONTEXT, Box, Image, cut, letterbox
 from handcue.inference.gestures import NO_HAND, NONE, OFF_BY_DEFAULT
 from handcue.training.data.items import JOINTS, Annotation, LabelledImage, Subject
-from handcue.training.data.labels import possible
+from handcue.training.data.poses import possible
 from handcue.training.samplers import scenes
 from handcue.training.samplers.corpus import Corpus
 from handcue.training.samplers.scenes import Stage

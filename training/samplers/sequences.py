@@ -4,7 +4,7 @@ import numpy as np
 
 from handcue.inference.geometry import Box, letterbox, motion
 from handcue.inference.ring import FRAMES
-from handcue.training.data.labels import POSES, possible
+from handcue.training.data.poses import POSES, possible
 from handcue.training.samplers.corpus import Corpus
 from handcue.training.samplers.samples import (
     HAND_PX,

@@ -9,7 +9,7 @@ import numpy as np
 
 from handcue.training.data import skeleton
 from handcue.training.data.items import Annotation, Subject
-from handcue.training.data.labels import CURLED
+from handcue.training.data.poses import CURLED
 
 THUMB, INDEX, MIDDLE, RING, LITTLE = range(5)
 SHARE = 0.27

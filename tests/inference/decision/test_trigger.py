@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handcue.inference.decision.trigger import HOLD_SECONDS, RELEASE_SECONDS, Cue, Evidence, Trigger
+from handcue.inference.config import CONFIG
+from handcue.inference.decision.trigger import Cue, Evidence, Trigger
 from handcue.inference.decision.wave import count_strokes
 from handcue.inference.ring import GAP_SECONDS, Pace, Ring
 
@@ -42,11 +43,11 @@ def test_a_palm_that_becomes_a_finger_is_one_raise():
 def test_every_reaction_was_held_and_released(spans):
     scores = [score for score, frames in spans for _ in range(frames)]
     times = [n for n, _ in run([{UP: Evidence(score, score)} for score in scores])]
-    hold = round(HOLD_SECONDS * 10)
+    hold = round(CONFIG.triggering.hold_seconds * 10)
     for n in times:
         assert n >= hold and min(scores[n - hold : n + 1]) >= 0.7
     for first, second in pairwise(times):
-        assert sum(score < 0.35 for score in scores[first:second]) >= round(RELEASE_SECONDS * 10) - 1
+        assert sum(score < 0.35 for score in scores[first:second]) >= round(CONFIG.triggering.release_seconds * 10) - 1
 
 
 @pytest.mark.parametrize("rate", [10, 15, 24, 25, 30, 60, 120])
