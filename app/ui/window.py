@@ -38,6 +38,7 @@ from handcue.app.ui.meeting_panel import MeetingPanel
 from handcue.app.ui.meter import Meter
 from handcue.app.ui.picture import Picture
 from handcue.app.ui.widgets import Notice, by_tab_only, filled, named
+from handcue.app.ui.widgets.theme import apply_theme
 from handcue.inference.gestures import NONE
 
 WELCOME = (
@@ -66,6 +67,7 @@ class Window(QMainWindow):
         self.setWindowTitle("Handcue")
         self.setWindowIcon(QIcon(str(assets.FOLDER / "emoji" / "hand_raise.png")))
         self.session = session
+        apply_theme(session.settings.current.theme)
         self.picture = Picture(session)
         self.silhouette = SilhouetteView(self.picture)
         self.capture = CapturePanel(session, capture_label or NONE, self._set_caption)

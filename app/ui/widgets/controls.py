@@ -1,0 +1,70 @@
+"""Labels, buttons and boxes."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QToolButton, QWidget
+
+from handcue.app.ui.widgets.icons import icon
+from handcue.inference.captures.capture import MAX_LABEL
+from handcue.inference.gestures import GESTURES, NONE
+
+W = TypeVar("W", bound=QWidget)
+
+
+def named(widget: W, name: str) -> W:
+    """For screen readers."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def of_kind(widget: W, kind: str) -> W:
+    """Picks one of the variants in theme.qss."""
+    widget.setProperty("kind", kind)
+    return widget
+
+
+def by_tab_only(widget: W) -> W:
+    """A click does not take the focus, so Space goes on capturing."""
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def text_label(text: str = "") -> QLabel:
+    """Never read as markup."""
+    return QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+
+
+def hint_label(text: str = "") -> QLabel:
+    return of_kind(text_label(text), "hint")
+
+
+def heading(text: str = "", large: bool = False) -> QLabel:
+    return of_kind(text_label(text), "title" if large else "heading")
+
+
+def button(text: str, clicked: Callable[[], object], icon_name: str = "", primary: bool = False) -> QPushButton:
+    made = of_kind(by_tab_only(QPushButton(text, autoDefault=False)), "primary" if primary else "")
+    if icon_name:
+        made.setIcon(icon(icon_name, "on_accent" if primary else "text"))
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def icon_button(icon_name: str, name: str, clicked: Callable[[], object]) -> QToolButton:
+    """`name` is its tooltip too."""
+    made = by_tab_only(named(QToolButton(icon=icon(icon_name), iconSize=QSize(18, 18), toolTip=name), name))
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def label_box(current: str, known: list[str]) -> QComboBox:
+    """A capture's label, typed or picked."""
+    box = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Label")
+    box.setCompleter(None)  # type: ignore[arg-type]  # it would turn "thumb" into "thumb_up"
+    box.addItems(list(dict.fromkeys([NONE, *GESTURES, *known])))
+    box.setCurrentText(current)
+    if line := box.lineEdit():
+        line.setMaxLength(MAX_LABEL)
+    return box
