@@ -149,7 +149,8 @@ class Session(QObject):
             self.settings.change(speak=False)
         self.state.gestures = self.gestures
         self.recognizer.options = self.settings.options
-        self.reactions.change(replace(self.reactions.show, reduce_motion=self.settings.reduce_motion))
+        current = self.settings.current
+        self.reactions.configure(current.effects, current.two_hand_effects, current.reduce_motion)
         # A corrected pose must not fire while its lesson is still loading.
         self.control(
             recognizing=self._has_learned and self.state.mode is not Mode.PAUSED,

@@ -1,0 +1,115 @@
+"""Whose hands are raised, and in which order. A state machine, with time passed in."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from handcue.app.reactions.overlay import Badge
+from handcue.inference import Reaction, Result
+from handcue.inference.geometry import Box
+from handcue.inference.gestures import EMOJI, RAISES
+
+LOWER_AFTER_SECONDS = 2.0  # a palm lost from sight for less than this is the same raise
+LEFT_AFTER_SECONDS = 10.0  # then the badge of someone who is out of view goes. The user's own stays
+SAME_SEAT = 1.5  # a new head within this many head sizes of a lost one is the same person
+STEADY = 0.15  # a badge ignores movement of less than this many head sizes
+
+
+@dataclass(eq=False)
+class _Raise:
+    badge: Badge
+    person: int | None
+    is_own: bool  # the user's, which the meeting is told of
+    palm_seen: float
+    head_seen: float
+    was_away: bool = False  # the palm has gone down since, so the next raise lowers the hand
+
+
+def _distance(old: Box, new: Box) -> float:
+    """In head sizes."""
+    return math.hypot((new.centre[0] - old.centre[0]) / old.width, (new.centre[1] - old.centre[1]) / old.height)
+
+
+class RaisedHands:
+    def __init__(self) -> None:
+        self._raises: list[_Raise] = []
+        self._heads: Mapping[int, Box] = {}
+
+    @property
+    def badges(self) -> tuple[Badge, ...]:
+        return tuple(one.badge for one in self._raises)
+
+    @property
+    def own(self) -> bool:
+        return any(one.is_own for one in self._raises)
+
+    def follow(self, result: Result, heads: Mapping[int, Box], seconds: float) -> None:
+        """Keeps each badge with its person. `heads` are by id, the nearest first."""
+        self._heads = heads
+        palms = {hand.person for hand in result.hands if hand.gesture in RAISES}
+        for one in self._raises:
+            if one.person not in heads:
+                self._find_again(one)
+            if one.person in heads:
+                self._move(one, heads[one.person], seconds)
+            one.was_away |= seconds - one.palm_seen >= LOWER_AFTER_SECONDS
+            if one.person in palms or (one.is_own and None in palms):
+                one.palm_seen = seconds
+        self._raises = [one for one in self._raises if one.is_own or seconds - one.head_seen < LEFT_AFTER_SECONDS]
+
+    def toggle(self, reaction: Reaction, seconds: float) -> bool | None:
+        """Takes a raising gesture. True if the hand went up, False if it went down, and None for a repeat."""
+        if (one := self._of(reaction)) is None:
+            self.lift(reaction, seconds)
+            return True
+        if one.was_away:
+            self._raises.remove(one)
+            return False
+        return None
+
+    def lift(self, reaction: Reaction, seconds: float) -> None:
+        if self._of(reaction) is None:
+            badge = Badge(
+                reaction.emoji, seconds, None if reaction.person is None else self._heads.get(reaction.person)
+            )
+            self._raises.append(_Raise(badge, reaction.person, reaction.is_nearest and not self.own, seconds, seconds))
+
+    def drop(self, reaction: Reaction) -> None:
+        self._raises = [one for one in self._raises if one is not self._of(reaction)]
+
+    def lift_own(self, seconds: float) -> None:
+        """For a raise without a gesture, so the next gesture lowers it."""
+        if self.own:
+            return
+        person = next(iter(self._heads), None)
+        if (one := next((one for one in self._raises if one.person == person), None)) is None:
+            badge = Badge(EMOJI["hand_raise"], seconds, None if person is None else self._heads[person])
+            self._raises.append(one := _Raise(badge, person, True, seconds, seconds, was_away=True))
+        one.is_own = True
+
+    def drop_own(self) -> None:
+        self._raises = [one for one in self._raises if not one.is_own]
+
+    def drop_others(self) -> None:
+        self._raises = [one for one in self._raises if one.is_own]
+
+    def _of(self, reaction: Reaction) -> _Raise | None:
+        if same := [one for one in self._raises if one.person == reaction.person]:
+            return same[0]
+        # Where the head of the hand or of the badge is not in view, the nearest person is the user.
+        own = (one for one in self._raises if one.is_own and reaction.is_nearest)
+        return next((one for one in own if reaction.person is None or one.person not in self._heads), None)
+
+    def _find_again(self, one: _Raise) -> None:
+        """A person who comes back has a new id."""
+        free = {id: head for id, head in self._heads.items() if all(other.person != id for other in self._raises)}
+        if last := one.badge.head:
+            near = [id for id in free if _distance(last, free[id]) < SAME_SEAT]
+            one.person = min(near, key=lambda id: _distance(last, free[id]), default=one.person)
+        elif one.is_own and (nearest := next(iter(self._heads), None)) in free:
+            one.person = nearest
+
+    def _move(self, one: _Raise, head: Box, seconds: float) -> None:
+        one.head_seen, last = seconds, one.badge.head
+        if last is None or _distance(last, head) > STEADY or abs(head.height / last.height - 1) > STEADY:
+            one.badge = replace(one.badge, head=head, earlier_head=one.badge.head_at(seconds), moved=seconds)
