@@ -7,14 +7,14 @@ from sklearn.metrics import precision_recall_fscore_support
 from tqdm import tqdm
 
 from handcue.inference import HandcueError, Options, Recognizer
-from handcue.inference.captures import capture as captures
 from handcue.inference.gestures import NONE, OFF_BY_DEFAULT
 from handcue.inference.io import media
 from handcue.inference.io.files import write_atomically
 from handcue.inference.recordings import play
 from handcue.training import report
-from handcue.training.data.datasets import Entry, Warn, entries, read_boxes
-from handcue.training.data.labels import UNKNOWN, canonical, gesture_of
+from handcue.training.data.catalog import read_catalog
+from handcue.training.data.files import Entry, Warn
+from handcue.training.data.poses import UNKNOWN, gesture_of
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,11 @@ def _trial(recognizer: Recognizer, entry: Entry, label: str) -> Trial:
 
 
 def trials(source: Path, recognizer: Recognizer, warn: Warn) -> list[Trial]:
-    boxed, found = read_boxes(list(entries(source, warn)), warn)
     done = []
-    for entry in tqdm(found, "evaluating", unit="file", disable=None):
-        if entry.capture and entry.path.name != captures.FRAME_FILES[-1]:
+    for file in tqdm(read_catalog([source], warn), "evaluating", unit="file", disable=None):
+        if not file.stands_alone:
             continue
-        marked = entry.path in boxed and not entry.capture
-        poses = [annotation.pose for annotation in boxed[entry.path][0]] if marked else [canonical(entry.label) or NONE]
+        entry, poses = file.entry, [file.pose] if file.pose else [hand.pose for hand in file.hands or ()]
         gestures = set(map(gesture_of, poses)) - {NONE}
         try:
             if UNKNOWN not in poses and len(gestures) <= 1:
