@@ -2,10 +2,8 @@
 
 import os
 
-MAX_PIXELS = 220 * 10**6
-
-# OpenCV and FFmpeg read these as they load.
-os.environ.setdefault("OPENCV_IO_MAX_IMAGE_PIXELS", str(MAX_PIXELS))
+# numpy and OpenCV read these as they load.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its pool of threads spins, and the matrices are small
 os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "1")  # so that a silent camera does not hold up closing

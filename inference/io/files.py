@@ -7,13 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from handcue.inference.errors import HandcueError
-
-MAX_FILE_BYTES = 500 * 10**6  # of a file that is read whole
-
-
-def check_size(name: object, size: int, max_bytes: int) -> None:
-    if size > max_bytes:
-        raise HandcueError(f"{name}: larger than the limit of {max_bytes // 10**6:,} MB")
+from handcue.inference.io.limits import MAX_FILE_BYTES, check_size
 
 
 def check_file(path: Path, max_bytes: int | None = None) -> None:
@@ -33,6 +27,19 @@ def check_file(path: Path, max_bytes: int | None = None) -> None:
 def read_file(path: Path) -> bytes:
     check_file(path, MAX_FILE_BYTES)
     return path.read_bytes()
+
+
+def decode_text(data: bytes, name: object) -> str:
+    """In whatever encoding an editor or a spreadsheet saved it."""
+    from charset_normalizer import from_bytes
+
+    if (text := from_bytes(data).best()) is None:
+        raise HandcueError(f"{name}: not a text file")
+    return str(text)
+
+
+def read_text(path: Path) -> str:
+    return decode_text(read_file(path), path)
 
 
 def refuse_overwrite(path: Path, force: bool) -> None:

@@ -1,25 +1,40 @@
-"""Pictures and videos on disk."""
+"""Pictures and videos on disk: finding them, telling them apart and reading them."""
 
-import math
+import io
+import os
 from collections.abc import Iterator
 from pathlib import Path, PurePath
-
-import cv2
-import numpy as np
+from typing import BinaryIO
 
 from handcue.inference.errors import HandcueError
 from handcue.inference.geometry import Image
 from handcue.inference.io.files import check_file, read_file
+from handcue.inference.io.limits import MAX_FOLDER_DEPTH
+from handcue.inference.io.pictures import (
+    animation_frames,
+    check_picture,
+    decode_picture,
+    encode_picture,
+    is_animation,
+    read_header,
+)
+from handcue.inference.io.timeline import Frame, resample
 
-PICTURE_SUFFIXES = frozenset(
-    {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff", ".avif", ".heic", ".heif", ".ppm", ".pgm"}
-)
-VIDEO_SUFFIXES = frozenset(
-    {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".mpg", ".mpeg", ".mts", ".3gp", ".flv", ".ogv", ".gif"}
-)
+__all__ = ["check_picture", "decode_picture", "encode_picture"]
+
+MJPEG_SUFFIXES = frozenset({".mjpeg", ".mjpg"})  # JPEGs end to end, which begin just as a still does
+PICTURE_SUFFIXES = frozenset({
+    ".jpg", ".jpeg", ".jfif", ".png", ".apng", ".webp", ".bmp", ".tif", ".tiff", ".avif", ".heic", ".heif", ".hif",
+    ".ppm", ".pgm",
+})  # fmt: skip
+VIDEO_SUFFIXES = MJPEG_SUFFIXES | {
+    ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".mpg", ".mpeg", ".mts", ".m2ts", ".3gp", ".flv", ".ogv",
+    ".gif",
+}  # fmt: skip
 
 
 def is_picture(path: PurePath) -> bool:
+    """By its name. It may still be animated: see `is_still`."""
     return path.suffix.lower() in PICTURE_SUFFIXES
 
 
@@ -33,50 +48,59 @@ def is_litter(relative: PurePath) -> bool:
 
 
 def files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if not path.is_dir() and not is_litter(path.relative_to(folder)))
+    """Every file below a folder, sorted. Links are followed, except those that lead back to a folder above them."""
+    return list(_walk(folder, folder, ()))
 
 
-def decode_picture(data: bytes, name: object) -> Image:
-    """Upright 8-bit BGR, whatever the file's depth, channels and EXIF rotation."""
+def _walk(top: Path, folder: Path, above: tuple[str, ...]) -> Iterator[Path]:
+    if (real := os.path.realpath(folder)) in above:
+        return
+    if len(above) > MAX_FOLDER_DEPTH:
+        raise HandcueError(f"{top}: its folders lie deeper than the limit of {MAX_FOLDER_DEPTH}")
     try:
-        picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None
-    except cv2.error as error:
-        cause = "more pixels than the limit" if "CV_IO_MAX_IMAGE" in str(error) else "damaged"
-        raise HandcueError(f"{name}: the picture cannot be decoded: {cause}") from error
-    if picture is None:
-        raise HandcueError(f"{name}: not a picture that can be decoded (damaged, cut off, or another format)")
-    return picture
+        paths = sorted(path for path in folder.iterdir() if not is_litter(PurePath(path.name)))
+    except OSError as error:
+        raise HandcueError(f"{folder}: {error.strerror}") from error
+    for path in paths:
+        if path.is_dir():
+            yield from _walk(top, path, (*above, real))
+        else:
+            yield path
 
 
-def encode_picture(image: Image, name: str = ".png") -> bytes:
-    """In the format of the name's suffix."""
-    return cv2.imencode(name, image)[1].tobytes()
+def _open(path: Path) -> BinaryIO:
+    check_file(path)
+    return path.open("rb")
+
+
+def is_still(path: PurePath, data: bytes | None = None) -> bool:
+    """Whether a file holds one picture, by its content. Give the `data` of a file that is not on disk."""
+    with _open(Path(path)) if data is None else io.BytesIO(data) as file:
+        if path.suffix.lower() in MJPEG_SUFFIXES:
+            return False
+        picture = read_header(file, path)
+        return picture is not None and not is_animation(picture, path)
 
 
 def read_picture(path: Path) -> Image:
     return decode_picture(read_file(path), path)
 
 
-def read_video(path: Path, min_gap_seconds: float = 0) -> Iterator[tuple[Image, float]]:
-    """Frames and their times. With a gap, one frame for each span of that length; the rest are not converted."""
-    check_file(path)
-    with path.open("rb") as file:  # a stream, so that FFmpeg takes no name for a URL or a pattern
-        video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [])  # type: ignore[call-overload]
-        try:
-            video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # its default differs between versions
-            rate = video.get(cv2.CAP_PROP_FPS)
-            period = 1 / rate if 0 < rate < 1000 else 1 / 30
-            seconds, span = -period, -1
-            while video.grab():
-                stamp = video.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                seconds = stamp if stamp > seconds else seconds + period
-                last_span, span = span, math.floor(seconds / min_gap_seconds + 0.01) if min_gap_seconds else span + 1
-                if span > last_span and (frame := video.retrieve()[1]) is not None:
-                    yield frame, seconds
-            if seconds < 0:
-                raise HandcueError(f"{path}: not a video that can be decoded (damaged, cut off, or another format)")
-            stated = video.get(cv2.CAP_PROP_FRAME_COUNT) / rate if rate > 0 else 0
-            if seconds < 0.8 * stated - 1 and stated < 10**6:  # a container may state no length, or only a rough one
-                raise HandcueError(f"{path}: the video is cut off after {seconds:.1f} of {stated:.1f} seconds")
-        finally:
-            video.release()
+def read_frames(path: Path) -> Iterator[Frame]:
+    """Of a video or an animation; a still is one frame. A file that is cut off raises after its last frame."""
+    if is_still(path):
+        yield Frame(0, 0, lambda: read_picture(path))
+        return
+    with _open(path) as file:
+        if (picture := read_header(file, path)) and is_animation(picture, path):
+            yield from animation_frames(picture, path)
+            return
+    from handcue.inference.io.videos import video_frames  # FFmpeg is slow to load
+
+    yield from video_frames(path)
+
+
+def read_video(path: Path, gap_seconds: float = 0) -> Iterator[tuple[Image, float]]:
+    """Pictures and their times. With a gap, what is on screen once in each span of that length; else every frame."""
+    frames = read_frames(path)
+    return resample(frames, gap_seconds) if gap_seconds else ((frame.to_bgr(), frame.seconds) for frame in frames)

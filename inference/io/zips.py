@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path, PurePosixPath
 
 from handcue.inference.errors import HandcueError
-from handcue.inference.io.files import check_size
+from handcue.inference.io.limits import check_size
 
 
 def open_zip(path: Path) -> zipfile.ZipFile:
