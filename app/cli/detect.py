@@ -2,63 +2,136 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from threading import Event
 
+from tqdm import tqdm
+
 from handcue.app.cli.problems import Problems
+from handcue.app.settings import SettingsFile
 from handcue.app.sources.camera import Camera
 from handcue.app.sources.feed import Fault, feed
+from handcue.app.support import home
 from handcue.inference import HandcueError, Reaction, Recognizer
+from handcue.inference.captures.store import CaptureStore
 from handcue.inference.io import media
-from handcue.inference.recordings import reactions_in
+from handcue.inference.parallel import map_in_order
+from handcue.inference.personalization.enrolment import Enrolment
+from handcue.inference.recordings import play
+
+Line = str | HandcueError  # for standard output, or for standard error
+Format = Callable[[str, Reaction, bool], str]  # from the input's name, a reaction, and whether it has a time
 
 
-def _line(name: str, reaction: Reaction, timed: bool, as_json: bool) -> str:
-    if as_json:
-        fields = {"file": name, "gesture": reaction.gesture, "emoji": reaction.emoji, "score": round(reaction.score, 3)}
-        line = {**fields, "hands": reaction.hands} | ({"time": round(reaction.seconds, 2)} if timed else {})
-        return json.dumps(line, ensure_ascii=sys.stdout.encoding.lower() != "utf-8")
-    when, both = f" at {reaction.seconds:.1f} s" * timed, ", both hands" * (reaction.hands == 2)
+def _as_json(name: str, reaction: Reaction, is_timed: bool) -> str:
+    fields = {
+        "file": name,
+        "gesture": reaction.gesture,
+        "emoji": reaction.emoji,
+        "score": round(reaction.score, 3),
+        "hands": reaction.hands,
+        "person": reaction.person,
+    } | ({"time": round(reaction.seconds, 2)} if is_timed else {})
+    # Programs on Windows often read a pipe in the system's code page, where only escapes come through whole.
+    return json.dumps(fields, ensure_ascii=sys.platform == "win32" or sys.stdout.encoding.lower() != "utf-8")
+
+
+def _as_text(name: str, reaction: Reaction, is_timed: bool) -> str:
+    when, both = f" at {reaction.seconds:.1f} s" * is_timed, ", both hands" * (reaction.hands == 2)
     return f"{name}{when}: {reaction.emoji} {reaction.gesture}{both} ({reaction.score:.2f})"
 
 
-def _watch(recognizer: Recognizer, camera: Camera, problems: Problems) -> Iterator[Reaction]:
+def _camera_lines(recognizer: Recognizer, camera: Camera, to_line: Format, problems: Problems) -> Iterator[Line]:
     """Until interrupted. Times count from the first frame."""
-    started, last = None, None
-    recognizer.reset()
+    started, last_fault = None, None
     for event in feed(camera, Event()):
         if not isinstance(event, Fault):
-            started, last = started or event.seconds, None
-            yield from recognizer.feed(event.bgr, event.seconds - started).reactions
+            started, last_fault = started or event.seconds, None
+            for reaction in recognizer.feed(event.bgr, event.seconds - started).reactions:
+                yield to_line(str(camera.index), reaction, True)
         elif started is None:
-            raise HandcueError(event.message)
-        elif event != last:
+            yield HandcueError(event.message)
+            return
+        elif event != last_fault:
             problems.tell(event.message)
-            last = event
+            last_fault = event
+
+
+def _file_lines(recognizer: Recognizer, path: Path, to_line: Format, stop: Event) -> Iterator[Line]:
+    try:
+        is_still = media.is_still(path)
+        for result, _ in [(recognizer.look(media.read_picture(path)), 0)] if is_still else play(recognizer, path):
+            if stop.is_set():
+                return
+            yield from (to_line(str(path), reaction, not is_still) for reaction in result.reactions)
+    except HandcueError as error:
+        yield error
+
+
+def _files_lines(new_recognizer: Callable[[], Recognizer], paths: list[Path], to_line: Format) -> Iterator[Line]:
+    """One file's lines come as they happen. Several files are read at once, and come in order."""
+    stop = Event()  # ends the other threads' videos after Ctrl+C
+    read = partial(_file_lines, to_line=to_line, stop=stop)
+    try:
+        if len(paths) == 1:
+            yield from read(new_recognizer(), paths[0])
+        else:
+            for lines in map_in_order(lambda recognizer, path: list(read(recognizer, path)), paths, new_recognizer):
+                yield from lines
+    finally:
+        stop.set()
 
 
 def _inputs(arguments: list[str], problems: Problems) -> Iterator[Path | Camera]:
     for argument in arguments:
         path = Path(argument)
-        if argument.isdecimal() and not path.exists():
-            yield Camera(int(argument))
-        elif not path.is_dir():
-            yield path
-        elif found := [file for file in media.files_in(path) if media.is_picture(file) or media.is_video(file)]:
-            yield from found
-        else:
-            problems.add(f"{path}: no picture or video in this folder")
-
-
-def detect(recognizer: Recognizer, arguments: list[str], as_json: bool, problems: Problems) -> None:
-    for given in _inputs(arguments, problems):
-        if isinstance(given, Camera):
-            name, timed, reactions = str(given.index), True, _watch(recognizer, given, problems)
-        else:
-            name, timed, reactions = str(given), not media.is_picture(given), reactions_in(recognizer, given)
         try:
-            for reaction in reactions:
-                print(_line(name, reaction, timed, as_json), flush=True)
+            if argument.isdecimal() and not path.exists():
+                yield Camera(int(argument))
+            elif not path.is_dir():
+                yield path
+            elif found := [file for file in media.files_in(path) if media.is_picture(file) or media.is_video(file)]:
+                yield from found
+            else:
+                problems.add(f"{path}: no picture or video in this folder")
         except HandcueError as error:
             problems.add(str(error))
+
+
+def _recognizer_factory(model: Path | None, all_gestures: bool, problems: Problems) -> Callable[[], Recognizer]:
+    """Makes recognizers with the window's settings, corrections and taught gestures."""
+    options = SettingsFile(home.settings_path(), problems.tell).current.options
+    options = replace(options, disabled=frozenset()) if all_gestures else options
+    first = Recognizer(model, options)
+    Enrolment(first).learn(CaptureStore(home.captures_folder()), problems.tell)
+
+    def new_recognizer() -> Recognizer:
+        recognizer = Recognizer(model, options)
+        recognizer.personalization = first.personalization
+        return recognizer
+
+    return new_recognizer
+
+
+def _print(lines: Iterable[Line], problems: Problems) -> None:
+    for line in lines:
+        if isinstance(line, HandcueError):
+            problems.add(str(line))
+        else:
+            with tqdm.external_write_mode():
+                print(line, flush=True)
+
+
+def detect(arguments: list[str], model: Path | None, all_gestures: bool, as_json: bool, problems: Problems) -> None:
+    if not arguments:
+        raise HandcueError("name a picture, a video, a folder or a camera's number")
+    new_recognizer, to_line = _recognizer_factory(model, all_gestures, problems), _as_json if as_json else _as_text
+    for camera, inputs in groupby(_inputs(arguments, problems), lambda given: isinstance(given, Camera) and given):
+        if camera:
+            _print(_camera_lines(new_recognizer(), camera, to_line, problems), problems)
+        else:
+            _print(_files_lines(new_recognizer, [path for path in inputs if isinstance(path, Path)], to_line), problems)

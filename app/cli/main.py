@@ -1,21 +1,29 @@
 """The `handcue` command. Each subcommand loads what it needs only when it runs."""
 
 import argparse
+import errno
 import io
 import os
 import signal
 import sys
-from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
-
-import cv2
 
 from handcue.app.cli.problems import Problems
 from handcue.app.cli.training import evaluate, harden, study, train
 from handcue.app.support import home
-from handcue.inference import HandcueError, Recognizer
-from handcue.inference.captures.store import CaptureStore
+from handcue.inference.errors import HandcueError
+
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+NO_VISUAL_CPP = (
+    "a system library such as MSVCP140.dll is missing. "
+    "Install Microsoft's Visual C++ Redistributable: https://aka.ms/vs/17/release/vc_redist.x64.exe"
+)
+
+
+def _version(args: argparse.Namespace, problems: Problems) -> None:
+    from importlib.metadata import version
+
+    print(f"handcue {version('handcue')}")
 
 
 def _window(args: argparse.Namespace, problems: Problems) -> None:
@@ -26,15 +34,8 @@ def _window(args: argparse.Namespace, problems: Problems) -> None:
 
 def _detect(args: argparse.Namespace, problems: Problems) -> None:
     from handcue.app.cli.detect import detect
-    from handcue.app.settings import SettingsFile
-    from handcue.inference.personalization.enrolment import Enrolment
 
-    if not (paths := args.paths + ([args.source] if args.source else [])):
-        raise HandcueError("name a picture, a video, a folder or a camera's number")
-    options = SettingsFile(home.settings_path(), problems.tell).current.options
-    recognizer = Recognizer(args.model, replace(options, disabled=frozenset()) if args.all_gestures else options)
-    Enrolment(recognizer).learn(CaptureStore(home.captures_folder()), problems.tell)
-    detect(recognizer, paths, args.json, problems)
+    detect(args.paths + ([args.source] if args.source else []), args.model, args.all_gestures, args.json, problems)
 
 
 def _doctor(args: argparse.Namespace, problems: Problems) -> None:
@@ -46,6 +47,7 @@ def _doctor(args: argparse.Namespace, problems: Problems) -> None:
 
 def _transfer(args: argparse.Namespace, problems: Problems) -> None:
     from handcue.inference.captures.archive import export_captures, import_captures
+    from handcue.inference.captures.store import CaptureStore
 
     store = CaptureStore(home.captures_folder())
     try:
@@ -71,7 +73,7 @@ def _parser() -> argparse.ArgumentParser:
 
     description = "Hand gestures at a webcam become emoji reactions. With no subcommand, opens the window."
     parser = argparse.ArgumentParser("handcue", description=description, parents=shared(None))
-    parser.add_argument("--version", action="version", version=f"handcue {version('handcue')}")
+    parser.add_argument("--version", dest="run", action="store_const", const=_version, help="print the version")
     parser.set_defaults(run=_window)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     model, source, window = shared(argparse.SUPPRESS)
@@ -96,23 +98,51 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(argv: list[str] | None = None) -> int:
+def _set_up_output() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    args, problems = _parser().parse_args(argv), Problems()
-    cv2.setNumThreads(1)  # its pool spins, and the pictures are small
-    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+        if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe would get a code page that has no emoji
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """As in `handcue detect 0 | head -1`, which Windows reports as an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
+
+
+def _run(args: argparse.Namespace, problems: Problems) -> None:
+    """Turns the errors that a user can mend into one line each."""
     try:
+        if args.run is not _version and args.command != "remote":
+            import cv2
+
+            cv2.setNumThreads(1)  # its pool spins, and the pictures are small
         args.run(args, problems)
     except HandcueError as error:
         problems.add(str(error))
-    except BrokenPipeError:  # as in `handcue detect 0 | head -1`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        problems.add(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        if _is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            problems.add(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except ImportError as error:
+        if "DLL load failed" not in str(error):
+            raise
+        problems.add(f"{NO_VISUAL_CPP} ({error})")
+
+
+def main(argv: list[str] | None = None) -> int:
+    _set_up_output()
+    args, problems = _parser().parse_args(argv), Problems()
+    # Leaving by an exception removes half-written files. A signal that `nohup` ignores stays ignored.
+    caught = [number for number in STOP_SIGNALS if signal.getsignal(number) is signal.SIG_DFL]
+    for number in caught:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        _run(args, problems)
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number in caught:
+            signal.signal(number, signal.SIG_DFL)
     return 1 if problems.count else 0

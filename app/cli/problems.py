@@ -8,7 +8,9 @@ class Problems:
         self.count = 0
 
     def tell(self, message: str) -> None:
-        print(f"handcue: {message}", file=sys.stderr, flush=True)
+        from tqdm import tqdm
+
+        tqdm.write(f"handcue: {message}", sys.stderr)  # above a progress bar, if there is one
 
     def add(self, message: str) -> None:
         """Also makes the command's exit status 1."""
