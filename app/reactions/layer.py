@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from handcue.app.reactions.layout import shapes_at
 from handcue.app.reactions.overlay import Overlay
 from handcue.app.reactions.renderer import paint_shapes
+from handcue.app.reactions.shapes import Shape, Sprite, Strokes
 
 
 @dataclass(frozen=True)
@@ -24,24 +25,39 @@ class Layer:
     def lay_on_yuv(self, y: np.ndarray, u: np.ndarray, v: np.ndarray, full_range: bool = False) -> None:
         """Blends in place, on BT.601 planes whose colour may be subsampled."""
         height, width = self.bgra.shape[:2]
-        planes = cv2.cvtColor(self.bgra, cv2.COLOR_BGRA2YUV_I420)
-        clear = cv2.bitwise_not(cv2.extractChannel(self.bgra, 3))
-        half_clear = cv2.resize(clear, (width // 2, height // 2), interpolation=cv2.INTER_NEAREST)
-        own_u, own_v = planes[height:].reshape(2, height // 2, width // 2)
-        for plane, own, through, zero, gain in (
-            (y, planes[:height], clear, 16, 255 / 219), (u, own_u, half_clear, 128, 255 / 224),
-            (v, own_v, half_clear, 128, 255 / 224),
-        ):  # fmt: skip
-            down, across = round(y.shape[0] / plane.shape[0]), round(y.shape[1] / plane.shape[1])
-            part = plane[self.y // down : (self.y + height) // down, self.x // across : (self.x + width) // across]
-            if own.shape != part.shape:
-                own, through = (
-                    cv2.resize(one, part.shape[::-1], interpolation=cv2.INTER_NEAREST) for one in (own, through)
-                )
-            black = 0 if full_range and zero == 16 else zero
-            gain = gain if full_range else 1
-            kept = (part.astype(np.float32) - black) * through / 255
-            part[:] = (kept + (own.astype(np.float32) - zero) * gain + black + 0.5).clip(0, 255)
+        own = cv2.cvtColor(self.bgra, cv2.COLOR_BGRA2YUV_I420)  # in limited range
+        alpha = _as_image(self.bgra).convertToFormat(QImage.Format.Format_Alpha8)  # quicker than OpenCV's way
+        clear = ~np.frombuffer(alpha.constBits(), np.uint8).reshape(height, -1)[:, :width]
+        luma = y[self.y : self.y + height, self.x : self.x + width]
+        if full_range:
+            _blend(luma, cv2.convertScaleAbs(own[:height], None, 255 / 219, -16 * 255 / 219), clear)
+        else:
+            _blend(cv2.subtract(luma, (16,), luma), own[:height], clear)
+        down, across = round(y.shape[0] / u.shape[0]), round(y.shape[1] / u.shape[1])
+        size_wh, gain = (width // across, height // down), 255 / 224 if full_range else 1
+        clear = cv2.resize(clear, size_wh, interpolation=cv2.INTER_NEAREST)
+        for plane, chroma in zip((u, v), own[height:].reshape(2, height // 2, width // 2), strict=True):
+            # Grey is 128, not 0: the layer brings only its own share of that offset.
+            premultiplied = cv2.addWeighted(cv2.resize(chroma, size_wh), gain, clear, -128 / 255, 128 * (1 - gain))
+            _blend(plane[self.y // down :, self.x // across :][: size_wh[1], : size_wh[0]], premultiplied, clear)
+
+
+def _blend(plane: np.ndarray, premultiplied: np.ndarray, clear: np.ndarray) -> None:
+    cv2.add(cv2.multiply(plane, clear, plane, 1 / 255), premultiplied, plane)
+
+
+def _as_image(bgra: np.ndarray) -> QImage:
+    return QImage(bgra.data, bgra.shape[1], bgra.shape[0], QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def _bounds(shapes: list[Shape], size_wh: tuple[int, int]) -> tuple[int, ...]:
+    """Left, top, right and bottom, in even pixels."""
+    limits, local = np.array(size_wh) // 2, [shape for shape in shapes if isinstance(shape, Sprite | Strokes)]
+    if len(local) < len(shapes):
+        return 0, 0, *(2 * limits).tolist()
+    edges = np.array([shape.bounds for shape in local]) * size_wh[1] / 2
+    low, high = (edges[:, :2].min(0) - 1).clip(0, limits), (edges[:, 2:].max(0) + 1).clip(0, limits)
+    return *(2 * math.floor(edge) for edge in low), *(2 * math.ceil(edge) for edge in high)
 
 
 def render_layer(overlay: Overlay, size_wh: tuple[int, int], seconds: float) -> Layer | None:
@@ -49,14 +65,11 @@ def render_layer(overlay: Overlay, size_wh: tuple[int, int], seconds: float) -> 
     width, height = size_wh
     if not overlay.is_visible(seconds) or not (shapes := shapes_at(overlay, width / height, seconds)):
         return None
-    limits = np.array(size_wh) // 2
-    edges = np.array([shape.bounds for shape in shapes]) * height / 2
-    x0, y0 = (2 * math.floor(edge) for edge in edges[:, :2].min(0).clip(0, limits))
-    x1, y1 = (2 * math.ceil(edge) for edge in edges[:, 2:].max(0).clip(0, limits))
+    x0, y0, x1, y1 = _bounds(shapes, size_wh)
     if x1 <= x0 or y1 <= y0:
         return None
     bgra = np.zeros((y1 - y0, x1 - x0, 4), np.uint8)
-    image = QImage(bgra.data, x1 - x0, y1 - y0, QImage.Format.Format_ARGB32_Premultiplied)
+    image = _as_image(bgra)
     with QPainter(image) as painter:
         paint_shapes(painter, QRectF(-x0, -y0, width, height), shapes)
     return Layer(bgra, x0, y0)

@@ -12,7 +12,8 @@ from handcue.app.reactions.effects import EFFECTS
 from handcue.app.reactions.effects.effect import Stage, smoothstep, spring
 from handcue.app.reactions.overlay import BADGE_POP_SECONDS, Badge, Burst, Overlay
 from handcue.app.reactions.shapes import Shape, Sprite
-from handcue.app.reactions.sprites import blank, blurred, drawing, lettering, sprite, sticker
+from handcue.app.reactions.sprites import lettering, sprite, sticker
+from handcue.app.reactions.textures import Texture, blank, blurred, drawing
 from handcue.inference.geometry import Box
 
 EMOJI_SIZE = 0.27  # in picture heights, as all lengths here
@@ -57,7 +58,7 @@ def _stage(burst: Burst, width: float) -> Stage:
 
     def cost(place: tuple[float, float]) -> float:
         x, y = place
-        on_face = max(0.03 - stage.clearance(x, y - EMOJI_RISE / 2, EMOJI_SIZE + EMOJI_RISE), 0)
+        on_face = max(0.03 - stage.clearance(x, y - EMOJI_RISE / 2, EMOJI_SIZE, EMOJI_SIZE + EMOJI_RISE), 0)
         return 50 * on_face + 2 * abs(math.dist(place, hand.centre) - beside) + 0.6 * abs(x - head_x) + 0.5 * y
 
     around = [(beside + step * 0.12, turn * math.pi / 8) for step in range(5) for turn in range(16)]
@@ -70,14 +71,15 @@ def _burst(burst: Burst, width: float, seconds: float, still: bool) -> Iterator[
     fade = smoothstep(0, FADE_IN_SECONDS, age) * smoothstep(0, FADE_OUT_SECONDS, effect.seconds - age)
     age = effect.still_seconds if still else age
     (x, y), rise = stage.origin, EMOJI_RISE * smoothstep(0, effect.seconds, age)
-    tilt = 16 * math.exp(-3.5 * age) * math.sin(10 * age)
+    tilt = 14 * (1 - smoothstep(-0.5, 1, age)) * math.sin(10 * age)
     for shape in (
         *effect.shapes(stage, age),
         Sprite(sticker(burst.emoji), x, y - rise, EMOJI_SIZE * spring(age), 1, tilt),
     ):
         opacity = shape.opacity * fade
-        if isinstance(shape, Sprite) and shape.size > LARGE:
-            opacity *= smoothstep(-0.2 * shape.size, 0, stage.clearance(shape.x, shape.y, 0.8 * shape.size))
+        if isinstance(shape, Sprite) and shape.width > LARGE:
+            gap = stage.clearance(shape.x, shape.y, 0.8 * shape.width, 0.8 * shape.height)
+            opacity *= smoothstep(-0.2 * min(shape.width, shape.height), 0, gap)
         yield shape if opacity == shape.opacity else shape._replace(opacity=opacity)
 
 
@@ -93,7 +95,7 @@ def _badge(badge: Badge, number: int | None, width: float, seconds: float) -> Sp
 
 
 @lru_cache(16)
-def _badge_picture(emoji: str, number: int | None) -> QImage:
+def _badge_picture(emoji: str, number: int | None) -> Texture:
     image = _disc().copy()
     with drawing(image) as painter:
         painter.drawImage(QRectF(0.24, 0.23, 0.52, 0.52), sprite(emoji, 134))
@@ -105,7 +107,7 @@ def _badge_picture(emoji: str, number: int | None) -> QImage:
                 painter.setBrush(QColor(colour))
                 painter.drawEllipse(square)
             painter.drawImage(QRectF(0.63, 0.63, 0.32, 0.32), lettering(str(number), 82, "white"))
-    return image
+    return Texture(image)
 
 
 @cache

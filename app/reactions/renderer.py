@@ -17,7 +17,8 @@ PREVIEW_PAUSE_SECONDS = 0.4
 def paint_shapes(painter: QPainter, area: QRectF, shapes: Iterable[Shape], mirrored: bool = False) -> None:
     painter.save()
     painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
-    painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     view = View.of(painter, area, mirrored)
     for shape in shapes:
         painter.setOpacity(shape.opacity)

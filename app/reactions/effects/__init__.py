@@ -2,9 +2,23 @@
 
 from collections.abc import Mapping
 
+from handcue.app.reactions.effects.balloons import BALLOONS
+from handcue.app.reactions.effects.confetti import CONFETTI
+from handcue.app.reactions.effects.fireworks import FIREWORKS
+from handcue.app.reactions.effects.hearts import HEARTS
+from handcue.app.reactions.effects.lasers import LASERS
 from handcue.app.reactions.effects.pop import POP
+from handcue.app.reactions.effects.rain import RAIN
 
-EFFECTS = {"pop": POP}
+EFFECTS = {
+    "pop": POP,
+    "hearts": HEARTS,
+    "balloons": BALLOONS,
+    "confetti": CONFETTI,
+    "fireworks": FIREWORKS,
+    "rain": RAIN,
+    "lasers": LASERS,
+}
 _OF_TWO_HANDS = {"thumb_up": "fireworks", "thumb_down": "rain", "peace": "confetti", "rock": "lasers"}
 _OF_EMOJI = {"❤️": "hearts", "🎈": "balloons", "🎉": "confetti", "🎆": "fireworks", "🌧️": "rain"}
 

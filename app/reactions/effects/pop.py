@@ -1,19 +1,28 @@
-"""A ring of sparks around the emoji."""
+"""A ring of sparks around the emoji, and a few stars."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from handcue.app.reactions.effects.effect import Effect, Stage, smoothstep
-from handcue.app.reactions.shapes import Shape, Strokes
+from handcue.app.reactions.effects.effect import Effect, Stage, directions, smoothstep
+from handcue.app.reactions.shapes import Shape, Sprite, Strokes
+from handcue.app.reactions.textures import sparkle
+
+GOLD = "#ffcf4d"
 
 
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
-    angles = np.linspace(0, 2 * np.pi, 10, endpoint=False) + stage.seed
-    outward = np.column_stack([np.cos(angles), np.sin(angles)])
-    inner, outer = (0.09 + 0.09 * smoothstep(start, 0.55, seconds) for start in (0.2, -0.1))
-    if seconds < 0.55:
-        yield Strokes(stage.origin + inner * outward, stage.origin + outer * outward, "#ffd75e", 0.007)
+    if seconds < 0.6:
+        outward = directions(np.linspace(0, math.tau, 12, endpoint=False) + stage.seed)
+        inner, outer = (0.1 + 0.085 * smoothstep(start, 0.6, seconds) for start in (0.1, -0.25))
+        yield Strokes(stage.origin + inner * outward, stage.origin + outer * outward, GOLD, 0.006)
+    x, y = stage.origin
+    for number, (turn, size) in enumerate(stage.random(5, 2).tolist()):
+        age, angle = (seconds - 0.3 - 0.2 * number) / 1.1, 2.4 * number + turn
+        if 0 < age < 1:
+            place = x + 0.135 * math.cos(angle), y + 0.125 * math.sin(angle) - 0.02 - 0.03 * age
+            yield Sprite(sparkle(GOLD), *place, (0.035 + 0.025 * size) * math.sin(math.pi * age))
 
 
 POP = Effect("Pop", "💥", 2.4, 1, _shapes)

@@ -1,0 +1,86 @@
+"""Night falls. Rockets climb, and burst into sparks that slow down and sink."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QColor, QPen, QRadialGradient
+
+from handcue.app.reactions.effects.effect import Effect, Stage, directions, smoothstep
+from handcue.app.reactions.shapes import Shape, Sprite, Strokes, Wash
+from handcue.app.reactions.textures import Texture, blank, blurred, drawing, faded, fill_radially, glow
+
+COLOURS = ("#ffb62e", "#ff4f8b", "#39c5ff", "#ff7a33", "#b678ff")
+SHELLS, GAP_SECONDS, CLIMB_SECONDS, BURN_SECONDS = 7, 0.38, 0.45, 1.6
+SPARKS, DRAG, GRAVITY = 72, 4.0, 0.045
+
+# Points spread evenly over a ball, as the camera sees them.
+_order = np.arange(SPARKS)
+_BALL = directions(_order * 2.39996) * np.sqrt(1 - (0.97 * _order / SPARKS) ** 2)[:, None]
+
+
+@cache
+def _trails(colour: str) -> Texture:
+    """The glowing trails of one shell. They keep their shape as it grows, so one picture serves."""
+    rays, image, ink = blank(384, 384), blank(384, 384), QRadialGradient(0.5, 0.5, 0.47)
+    ink.setStops([(0.05, faded("#fff2cf", 0.5)), (0.5, faded(colour, 0.75)), (1, QColor(colour).lighter(135))])
+    with drawing(rays) as painter:
+        for start, width in ((0.15, 0.003), (0.6, 0.005)):
+            painter.setPen(QPen(ink, width))
+            painter.drawLines([QLineF(*(0.5 + 0.47 * start * tip), *(0.5 + 0.47 * tip)) for tip in _BALL])
+    with drawing(image) as painter:
+        fill_radially(
+            painter, 0.5, 0.5, 0.5, (0, faded(colour, 0.55)), (0.4, faded(colour, 0.18)), (1, faded(colour, 0))
+        )
+        for layer in (blurred(rays, 0.01), rays):
+            painter.drawImage(QRectF(0, 0, 1, 1), layer)
+    return Texture(image)
+
+
+def _place(stage: Stage, number: int, chance: list[float]) -> tuple[float, float, float]:
+    """The centre and radius of a shell: on alternate sides, and no larger than the room beside the faces."""
+    side, options = (-1) ** number, []
+    for shift in (0, 0.25, 0.5, 0.75):
+        x, y = stage.width * (0.5 + side * (0.16 + 0.24 * ((chance[0] + shift) % 1))), 0.14 + 0.4 * (number * 0.38 % 1)
+        options.append((x, y, min(0.2 + 0.1 * chance[1], max(stage.clearance(x, y, 0, 0), 0.08))))
+    return max(options, key=lambda option: option[2])
+
+
+def _rocket(x: float, y: float, share: float) -> Iterator[Shape]:
+    shares = (share - np.linspace(0, 0.3, 4)).clip(0)
+    path = np.column_stack([x + 0.06 * (1 - shares), y + (1.05 - y) * (1 - shares) ** 2])
+    for part in range(3):
+        yield Strokes(
+            path[part : part + 1], path[part + 1 : part + 2], "#ffd9a0", 0.004 - 0.001 * part, 0.8 - 0.3 * part
+        )
+    yield Sprite(glow("#ffc36b"), path[0, 0], path[0, 1], 0.04)
+
+
+def _shell(x: float, y: float, radius: float, colour: str, age: float) -> Iterator[Shape]:
+    reach, sunk = radius * (1 - math.exp(-DRAG * age)), y + GRAVITY * age**2
+    yield Sprite(_trails(colour), x, sunk, reach / 0.47, smoothstep(1.0, 0.3, age))
+    yield Sprite(glow(colour), x, y, radius, smoothstep(0.35, 0, age))
+    tips = (x, sunk) + _BALL * (reach + 0.012 * age)
+    motion = _BALL * (radius * DRAG * math.exp(-DRAG * age) + 0.05) + (0, 2 * GRAVITY * age)
+    alive = (_order * 0.618 % 1 > smoothstep(0.8, BURN_SECONDS, age)).nonzero()  # they burn out one by one
+    tips, motion, light = tips[alive], motion[alive], smoothstep(BURN_SECONDS, 1.1, age)
+    if age > 0.5:
+        yield Strokes(tips, tips - 0.35 * motion, colour, 0.0013, light * smoothstep(0.5, 0.9, age))
+    yield Strokes(tips, tips - 0.045 * motion, QColor(colour).lighter(160).name(), 0.004, light)
+
+
+def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
+    yield Wash("#050820", 0.84 * smoothstep(0, 0.5, seconds), stage.heads)
+    for number, chance in enumerate(stage.random(SHELLS, 2).tolist()):
+        age = seconds - CLIMB_SECONDS - number * GAP_SECONDS
+        if -CLIMB_SECONDS < age < BURN_SECONDS:
+            x, y, radius = _place(stage, number, chance)
+            if age < 0:
+                yield from _rocket(x, y, 1 + age / CLIMB_SECONDS)
+            else:
+                yield from _shell(x, y, radius, COLOURS[(number + stage.seed) % len(COLOURS)], age)
+
+
+FIREWORKS = Effect("Fireworks", "🎆", 4.4, 1.5, _shapes)
