@@ -30,14 +30,24 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Thumbnail:
+    jpeg: bytes
+    caption: str
+    detail: str
+
+
+@dataclass(frozen=True)
 class Section:
     heading: str
     text: str = ""
     table: Table | None = None
     pictures: Sequence[bytes] = field(default_factory=list)  # PNG
+    thumbnails: Sequence[Thumbnail] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return "\n".join(filter(None, (f"{self.heading}. {self.text}", self.table.formatted() if self.table else "")))
+        return "\n".join(
+            filter(None, (f"{self.heading}. {self.text}".strip(), self.table.formatted() if self.table else ""))
+        )
 
 
 def sheet(tiles: Sequence[Image], columns: int) -> bytes:

@@ -18,7 +18,7 @@ from handcue.training.data.formats.annotations import read_statements
 from handcue.training.data.formats.statement import RELATIVE, StatedHand, Statement
 from handcue.training.data.items import Annotation
 from handcue.training.data.labels import DEFAULT_RULES, SKIP, LabelReader, LabelRules
-from handcue.training.data.poses import UNKNOWN, gesture_of
+from handcue.training.data.poses import UNKNOWN
 
 NEIGHBOURS = 40  # files in a row are often near copies
 SHAPE_TOLERANCE = 0.05  # between a picture's aspect ratio and the one that its annotations state

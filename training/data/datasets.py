@@ -24,8 +24,8 @@ CLIP_GAP_SECONDS = 0.2
 
 def frames(entry: Entry) -> Iterator[Image]:
     """A picture, or five frames from each second of a clip."""
-    if media.is_picture(entry.path):
-        yield media.decode_picture(entry.read(), entry.path)
+    if (picture := entry.still()) is not None:
+        yield picture
         return
     with entry.as_file() as path:
         yield from (frame for frame, _ in media.read_video(path, CLIP_GAP_SECONDS))

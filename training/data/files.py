@@ -10,8 +10,10 @@ from pathlib import Path, PurePosixPath
 
 from handcue.inference.captures import capture as captures
 from handcue.inference.errors import HandcueError
+from handcue.inference.geometry import Image
 from handcue.inference.io import media
-from handcue.inference.io.files import MAX_FILE_BYTES, check_file, read_file
+from handcue.inference.io.files import check_file, decode_text, read_file
+from handcue.inference.io.limits import MAX_FILE_BYTES
 from handcue.inference.io.zips import member_path, open_zip, read_member
 
 Warn = Callable[[str], None]
@@ -46,9 +48,13 @@ class Entry:
 
     def text(self) -> str:
         """Decoded from whichever encoding it was saved in."""
-        from charset_normalizer import from_bytes
+        return decode_text(self.read(), self.path)
 
-        return str(from_bytes(self.read()).best() or "")
+    def still(self) -> Image | None:
+        """The picture, or None for a clip or an animation."""
+        if media.is_picture(self.path) and media.is_still(self.path, data := self.read()):
+            return media.decode_picture(data, self.path)
+        return None
 
     @contextmanager
     def as_file(self) -> Iterator[Path]:

@@ -1,21 +1,67 @@
 """`handcue evaluate`."""
 
 import argparse
+import json
 from pathlib import Path
 from typing import Any
 
 from handcue.app.cli.problems import Problems
-from handcue.app.cli.training.options import with_extra
+from handcue.app.cli.training.labels import add_label_options, label_rules
+
+
+def _named_model(model: Path | None) -> Path | None:
+    return None if str(model).lower() == "shipped" else model
 
 
 def _evaluate(args: argparse.Namespace, problems: Problems) -> None:
-    from handcue.training.evaluate import evaluate
+    from handcue.app.support.extras import install_hint
+    from handcue.inference import HandcueError, Options
+    from handcue.inference.io.files import refuse_overwrite, write_atomically
 
-    print(evaluate(args.folder, args.model, args.plot, problems.add))
+    try:
+        from handcue.training.data.catalog import read_catalog
+        from handcue.training.evaluation import page
+        from handcue.training.evaluation.evaluate import check_columns, evaluate
+    except ModuleNotFoundError as error:
+        raise HandcueError(f"`evaluate` needs the evaluate extra: {install_hint('evaluate')}") from error
+
+    for output in filter(None, (args.report, args.plot)):
+        refuse_overwrite(output, args.force)
+    files = read_catalog(args.data, problems.add, label_rules(args))
+    check_columns(files, args.by)
+    models = list(map(_named_model, [args.model, *filter(None, [args.against])]))
+    options = Options() if args.threshold is None else Options(args.threshold)
+    evaluation = evaluate(files, models, options, problems.add, page.THRESHOLDS if args.report else ())
+    if args.json:
+        print(json.dumps(evaluation.to_json(args.by)))
+    else:
+        mistakes = [evaluation.mistakes()] if args.wrong else []
+        print(*mistakes, *evaluation.tables(args.by), *evaluation.summary(), sep="\n\n")
+    if args.plot:
+        write_atomically(args.plot, page.confusion_plot(evaluation.models[0]))
+        problems.tell(f"the confusion plot is {args.plot}")
+    if args.report:
+        page.write(args.report, evaluation, args.by)
+        problems.tell(f"the report is {args.report}")
+
+
+def _threshold(text: str) -> float:
+    if not 0 < float(text) < 1:
+        raise argparse.ArgumentTypeError("must lie between 0 and 1")
+    return float(text)
 
 
 def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
     evaluate = commands.add_parser("evaluate", parents=[model], help="score a model on labelled pictures and clips")
-    evaluate.add_argument("folder", type=Path, metavar="FOLDER", help="a folder or zip by label, or captures")
-    evaluate.add_argument("--plot", type=Path, default=Path("confusion.png"), help="where to draw (%(default)s)")
-    evaluate.set_defaults(run=with_extra(_evaluate))
+    add = evaluate.add_argument
+    add("data", nargs="+", type=Path, metavar="DATA", help="folders or zips of labelled files, or of captures")
+    add("--against", type=Path, metavar="MODEL", help="compare with this model, or with `shipped`")
+    add("--json", action="store_true", help="print one JSON object, with the results by file and by person")
+    add("--wrong", action="store_true", help="list the files that are read wrongly")
+    add("--by", action="append", default=[], metavar="COLUMN", help="also group by a sheet's column, or by kind")
+    add("--threshold", type=_threshold, help="in place of the default one")
+    add("--report", type=Path, metavar="FILE", help="write an HTML page, with the pictures that are read wrongly")
+    add("--plot", type=Path, metavar="FILE", help="draw the confusion matrix as a PNG")
+    add("--force", action="store_true", help="overwrite the report or the plot")
+    add_label_options(evaluate)
+    evaluate.set_defaults(run=_evaluate)

@@ -1,11 +1,13 @@
 """Finds the picture that an annotation means. Tools write names bare, relative, or as paths of another machine."""
 
-import os
 import posixpath
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from pathlib import PurePosixPath
 
 from handcue.inference.errors import HandcueError
@@ -21,13 +23,18 @@ def _key(path: str | PurePosixPath) -> str:
     return stem if suffix in media.PICTURE_SUFFIXES or suffix in media.VIDEO_SUFFIXES else text
 
 
+def _shared(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many parts two paths have in common, from their start."""
+    return len(list(takewhile(bool, map(eq, first, second))))
+
+
 def _words(parts: tuple[str, ...]) -> set[str]:
     return set(re.findall(r"[^\W_]+", " ".join(parts).casefold()))
 
 
 def _nearness(picture: Entry, source: Entry) -> tuple[int, int]:
     """The folders that they share, then the words: `annotations/instances_val.json` means `images/val/`."""
-    shared = len(os.path.commonprefix([picture.path.parts[:-1], source.path.parts[:-1]]))
+    shared = _shared(picture.path.parts[:-1], source.path.parts[:-1])
     return shared, len(_words(picture.path.parts[shared:-1]) & _words(source.path.parts[shared:]))
 
 
@@ -57,7 +64,7 @@ class Pictures:
         """Of the files with that name, those whose path ends most like it, and of these the nearest."""
         parts = _key(name).split("/")[::-1]
         ranks = {
-            entry: (len(os.path.commonprefix([parts, _key(entry.path).split("/")[::-1]])), *_nearness(entry, source))
+            entry: (_shared(parts, _key(entry.path).split("/")[::-1]), *_nearness(entry, source))
             for entry in self._by_name.get(parts[0], [])
         }
         best = max(ranks.values(), default=None)
