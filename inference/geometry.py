@@ -8,7 +8,7 @@ import numpy as np
 Image = np.ndarray  # uint8, height x width x BGR
 
 GREY = 114  # fills what lies outside the picture or the box
-TRACKER_CONTEXT = 1.5
+TRACKER_CONTEXT, VERIFIER_CONTEXT = 1.5, 2.0  # the side of what each network sees, in hand sizes
 
 
 class Box(NamedTuple):

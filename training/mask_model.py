@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from handcue.inference.geometry import Image
 from handcue.inference.gestures import NO_HAND
 from handcue.inference.models.mask_reader import GESTURE_OF, SIZE, centred_hand
+from handcue.training import recipe
 from handcue.training.data.items import LabelledImage
-from handcue.training.engine.loop import Plan
 from handcue.training.engine.run import Run
 from handcue.training.export.graphs import ClassifierGraph
 from handcue.training.models.backbone import conv_block
@@ -97,10 +97,7 @@ class MaskModel(Classifier):
         return self.classes(self.layers(image.permute(0, 3, 1, 2).to(torch.float32)))
 
 
-PLAN = Plan("masks", mask_sample, epochs=8, epoch_samples=8000, batch=64, learning_rate=2e-3, mines=False)
-
-
 def train(run: Run) -> None:
     split = 0, HANDS  # other drawn hands for validation
-    run.fit(network := MaskModel(), PLAN, split)
-    run.ship(ClassifierGraph(network, "mask", SIZE, CLASSES), PLAN, split)
+    run.fit(network := MaskModel(), recipe.MASKS, mask_sample, split)
+    run.ship(ClassifierGraph(network, "mask", SIZE, CLASSES), recipe.MASKS.name, mask_sample, split)

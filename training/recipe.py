@@ -1,15 +1,36 @@
-"""How long and how fast each network is trained."""
+"""Every training plan: how long and how fast each network is trained."""
 
 from dataclasses import replace
 
-from handcue.training.engine.loop import Plan
-from handcue.training.samplers import samples, sequences
+from handcue.training.engine.plan import ADAM_FOR_GANS, SGD, Plan
 
-FINDER = Plan("finder", samples.finder_sample, epochs=12, epoch_samples=9600, batch=32, learning_rate=2e-3)
-TRACKER = Plan("tracker", samples.tracker_sample, epochs=14, epoch_samples=24000, batch=64, learning_rate=2.5e-3)
-# The second passes add the first ones' mistakes, and generated hands.
-FINDER_AGAIN = replace(FINDER, name="finder_again", learning_rate=1.2e-3, repeats=3)
-TRACKER_AGAIN = replace(TRACKER, name="tracker_again", epochs=17, learning_rate=1.8e-3, repeats=3)
-READER = replace(TRACKER_AGAIN, name="reader", sampler=samples.reader_sample, epochs=15)
-CNN3D = Plan("cnn3d", sequences.sequence_sample, epochs=8, epoch_samples=9600, batch=32, learning_rate=2e-4)
-GENERATED_HANDS = 28000
+# `handcue train`
+FINDER = Plan("finder", epochs=20, epoch_samples=9600, batch=32, learning_rate=2e-3, repeats=3)
+TRACKER = Plan("tracker", epochs=20, epoch_samples=24000, batch=64, learning_rate=2.5e-3, repeats=3)
+READER = replace(TRACKER, name="reader", epochs=16, time_share=0.65)
+CNN3D = Plan("cnn3d", epochs=8, epoch_samples=9600, batch=32, learning_rate=4e-4, repeats=3, time_share=0.33)
+VERIFIER = Plan("verifier", epochs=20, epoch_samples=9600, batch=64, learning_rate=1.5e-3, weight_decay=0.05)
+MASKS = Plan("masks", epochs=8, epoch_samples=8000, batch=64, learning_rate=2e-3, mines=False, time_share=0.25)
+GENERATOR = Plan(
+    "gesture_gan", epochs=12, epoch_samples=9600, batch=16, learning_rate=6e-4, optimizer=ADAM_FOR_GANS, weight_decay=0,
+    mines=False, adversarial=True, repeats=2, metrics=("colour", "identity", "cycle", "discriminator"), time_share=0.5,
+)  # fmt: skip
+GENERATOR_ABLATION = replace(GENERATOR, name="gesture_gan_ablation")
+GENERATED_HANDS = 16000
+# When the networks train side by side, each gets this share of the processes that make samples.
+WORKER_SHARES = {"verifier": 0.4, "tracker": 0.17, "cnn3d": 0.17, "finder": 0.15, "generator": 0.11, "masks": 0.05}
+
+# `handcue harden`
+HARDEN = Plan("hardened", epochs=5, epoch_samples=3200, batch=32, learning_rate=2e-4, weight_decay=0, mines=False)
+
+# `handcue study false-alarms`
+SIX_LAYERS = Plan("six_layers", 16, 4800, 16, 1e-2, SGD, weight_decay=1e-5, mines=False, repeats=3)
+MOBILENET = Plan("mobilenet", 4, 4800, 32, 1e-2, SGD, weight_decay=1e-5, mines=False)
+OURS = Plan("ours", 6, 4800, 64, 2e-3, mines=False)
+
+# `handcue study hack`
+HACK_GAN = Plan(
+    "gan", epochs=7, epoch_samples=12800, batch=32, learning_rate=1.2e-3, optimizer=ADAM_FOR_GANS, weight_decay=0,
+    mines=False, adversarial=True, metrics=("critic", "generator"),
+)  # fmt: skip
+HACK_CNN = Plan("cnn", epochs=6, epoch_samples=6800, batch=68, learning_rate=2e-3, mines=False, metrics=("MSE", "MAE"))

@@ -1,15 +1,18 @@
-"""`handcue train`: from the user's data to the int8 models."""
+"""`handcue train`: from labelled pictures to the int8 models."""
 
-from collections.abc import Collection
-from pathlib import Path
+import os
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import torch
 
 from handcue.training import mask_model, recipe
-from handcue.training.data.datasets import Warn, read_items
 from handcue.training.data.items import Item
-from handcue.training.engine.run import Run, Setup, Split, digest
-from handcue.training.export.graphs import Cnn3dGraph, FinderGraph, TrackerGraph
+from handcue.training.engine.batches import Split
+from handcue.training.engine.run import Run, Setup, digest
+from handcue.training.export.graphs import Cnn3dGraph, FinderGraph, TrackerGraph, VerifierGraph
 from handcue.training.gan import gesture_gan
 from handcue.training.gan.rare_poses import redrawn_hands
 from handcue.training.labelling.cut_outs import with_cut_outs, with_faces
@@ -17,58 +20,73 @@ from handcue.training.labelling.joints import FindJoints
 from handcue.training.labelling.pseudo_labeller import PseudoLabeller
 from handcue.training.models.cnn3d import Cnn3d
 from handcue.training.models.networks import Finder, Reader, Tracker
-from handcue.training.samplers.corpus import split_corpus
+from handcue.training.models.verifier import Verifier
+from handcue.training.parallel import CAN_FORK, side_by_side
+from handcue.training.samplers.corpus import draw_hands_ahead, split_corpus
+from handcue.training.samplers.finder import finder_sample
+from handcue.training.samplers.samples import reader_sample, tracker_sample
+from handcue.training.samplers.sequences import sequence_sample
+from handcue.training.samplers.verifier import verifier_sample
 
-FIRST_PASS = "first_pass"  # the folder of the models whose mistakes are learned from
-
-
-def _enriched(run: Run, items: list[Item]) -> Split:
-    """With what the first passes find in the data, and with generated hands."""
-    training, validation = split_corpus(items, PseudoLabeller(run.setup.out / FIRST_PASS))
-    own = run.setup.out / gesture_gan.SHIPPED.name
-    generator = gesture_gan.load(own if own.exists() else gesture_gan.SHIPPED)
-    rng, count = np.random.default_rng(run.setup.seed), run.count(recipe.GENERATED_HANDS, 50)
-    return training.with_generated(redrawn_hands(generator, items, count, rng)), validation
+SIDE_BY_SIDE_WORKERS = 6  # with at least so many, each network trains in a process of its own
 
 
-def _train_recognizer(run: Run, items: list[Item], split: Split, networks: Collection[str]) -> None:
-    finder, tracker = Finder(run.setup.pretrained), Tracker(run.setup.pretrained)
-    if "finder" in networks:
-        run.fit(finder, recipe.FINDER, split)
-        run.ship(FinderGraph(finder), recipe.FINDER, split, FIRST_PASS)
-    if "tracker" in networks or "cnn3d" in networks:
-        run.fit(tracker, recipe.TRACKER, split)
-        run.ship(TrackerGraph(tracker), recipe.TRACKER, split, FIRST_PASS)
-    enriched, reader = _enriched(run, items), Reader(run.setup.pretrained).start_from(tracker)
-    if "finder" in networks:
-        run.fit(finder, recipe.FINDER_AGAIN, enriched)
-        run.ship(FinderGraph(finder), recipe.FINDER, split)
-    if "tracker" in networks:
-        run.fit(tracker, recipe.TRACKER_AGAIN, enriched)
-        run.ship(TrackerGraph(tracker), recipe.TRACKER, split)
-    if "cnn3d" in networks:
-        run.fit(reader, recipe.READER, enriched)
-        run.fit(cnn3d := Cnn3d(reader), recipe.CNN3D, enriched)
-        run.ship(Cnn3dGraph(cnn3d), recipe.CNN3D, enriched)
+def _finder(run: Run, split: Split) -> None:
+    run.fit(network := Finder(run.setup.pretrained), recipe.FINDER, finder_sample, split)
+    run.ship(FinderGraph(network), "finder", finder_sample, split)
+
+
+def _tracker(run: Run, split: Split) -> None:
+    run.fit(network := Tracker(run.setup.pretrained), recipe.TRACKER, tracker_sample, split)
+    run.ship(TrackerGraph(network), "tracker", tracker_sample, split)
+
+
+def _cnn3d(run: Run, split: Split) -> None:
+    run.fit(reader := Reader(run.setup.pretrained), recipe.READER, reader_sample, split)
+    run.fit(network := Cnn3d(reader), recipe.CNN3D, sequence_sample, split)
+    run.ship(Cnn3dGraph(network), "cnn3d", sequence_sample, split)
+
+
+def _verifier(run: Run, split: Split) -> None:
+    run.fit(network := Verifier(run.setup.pretrained), recipe.VERIFIER, verifier_sample, split)
+    run.ship(VerifierGraph(network), "verifier", verifier_sample, split)
+
+
+_RECOGNITION = {"finder": _finder, "tracker": _tracker, "cnn3d": _cnn3d, "verifier": _verifier}
+_JOBS: dict[str, Callable[[Run, Split], None]] = {
+    **_RECOGNITION,
+    "generator": gesture_gan.train,
+    "masks": lambda run, _: mask_model.train(run),
+}
+
+
+def _enriched(items: list[Item], setup: Setup) -> Split:
+    """With the shipped models' boxes and mistakes, and with hands that the shipped generator redraws."""
+    training, validation = split_corpus(items, PseudoLabeller(), workers=setup.workers)
+    rng, count = np.random.default_rng(setup.seed), setup.count(recipe.GENERATED_HANDS, 50)
+    return training.with_generated(redrawn_hands(gesture_gan.load(), items, count, rng, setup.workers)), validation
 
 
 def train(
-    sources: list[Path],
-    networks: Collection[str],
-    setup: Setup,
-    find_joints: FindJoints,
-    find_faces: FindJoints,
-    warn: Warn,
+    items: list[Item], networks: Collection[str], setup: Setup, find_joints: FindJoints, find_faces: FindJoints
 ) -> None:
-    items = (
-        with_faces(with_cut_outs(read_items(sources, warn), find_joints), find_faces)
-        if set(networks) != {"masks"}
-        else []
+    is_parallel = CAN_FORK and setup.workers >= SIDE_BY_SIDE_WORKERS and "WORLD_SIZE" not in os.environ
+    if setup.workers > 1:
+        torch.set_num_threads(1)  # its threads do not survive a fork
+    items = with_faces(with_cut_outs(items, find_joints, setup.workers), find_faces)
+    data_digest, split = (
+        digest(items),
+        _enriched(items, setup) if _RECOGNITION.keys() & networks else split_corpus(items),
     )
-    run, split = Run(setup, digest(items)), split_corpus(items)
-    if "generator" in networks:
-        gesture_gan.train(run, split)
-    if {"finder", "tracker", "cnn3d"} & set(networks):
-        _train_recognizer(run, items, split, networks)
-    if "masks" in networks:
-        mask_model.train(Run(setup, digest([])))
+    print(f"The data is ready: {len(items):,} pictures and cut-outs.", flush=True)
+
+    def job(name: str, workers: int) -> None:
+        _JOBS[name](Run(replace(setup, workers=workers), data_digest), split)
+
+    if is_parallel:
+        draw_hands_ahead(setup.workers)
+        each = setup.workers / sum(recipe.WORKER_SHARES[name] for name in networks)
+        side_by_side({name: partial(job, name, max(round(each * recipe.WORKER_SHARES[name]), 1)) for name in networks})
+    else:
+        for name in dict.fromkeys(networks):
+            job(name, setup.workers)

@@ -9,7 +9,7 @@ from handcue.inference.config import CONFIG
 from handcue.inference.decision.wave import Wave
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import GESTURES, WAVE
-from handcue.inference.models.cnn3d import Cnn3d, Prediction, WholeFrameCnn3d
+from handcue.inference.models.cnn3d import Cnn3d, Prediction
 from handcue.inference.models.embedding import embed
 from handcue.inference.models.tracker import HandDetection, Tracker
 from handcue.inference.personalization.personalization import Personalization
@@ -37,7 +37,7 @@ def _agreed(first: dict[str, float], second: dict[str, float]) -> dict[str, floa
 
 
 class Scorer:
-    def __init__(self, tracker: Tracker, cnn3d: Cnn3d | WholeFrameCnn3d) -> None:
+    def __init__(self, tracker: Tracker, cnn3d: Cnn3d) -> None:
         self._tracker, self._cnn3d = tracker, cnn3d
         self._histories: WeakKeyDictionary[Track, _History] = WeakKeyDictionary()
 

@@ -1,8 +1,9 @@
-"""The 3D-CNN: names a hand's pose from four frames, and says whether it is held.
+"""The 3D-CNN: names a hand's pose from four frames, and says whether it is held, passing or waving.
 
 Each frame's features are worked out once and kept in the hand's ring, so a call costs one frame, not four.
 """
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,54 +14,65 @@ from handcue.inference.geometry import Box, Image, letterbox, motion, to_height
 from handcue.inference.models.runtime import Model
 from handcue.inference.ring import FRAMES
 
-WHOLE_FRAMES = "whole-frame 3D-CNN"
+WHOLE_FRAMES, SIX_LAYERS = "whole-frame 3D-CNN", "six-layer 3D-CNN"
+MOVEMENTS = ("held", "passing", "waving")
 
 
 @dataclass(frozen=True)
 class Prediction:
     box: Box
     poses: dict[str, float]
-    held: float
+    held: float  # the probability that the hand is still
+    waving: float
     features: np.ndarray  # of the newest frame alone: 1 x channels x 1 x rows x columns
     embeddings: tuple[np.ndarray, np.ndarray]  # from an early and from a late layer
-
-
-class WholeFrameCnn3d:
-    """The six-layer network of Cheng et al. It reads whole frames, and has no sense of "held"."""
-
-    def __init__(self, model: Model) -> None:
-        self._model, self.version = model, model.version
-
-    def read(
-        self, frame_bgr: Image, box: Box, past: list[Prediction] | None = None, mirror: bool = False
-    ) -> Prediction:
-        small = to_height(frame_bgr, self._model.size)[:, :: -1 if mirror else 1]
-        frames = [prediction.features for prediction in past] if past else [small] * (FRAMES - 1)
-        scores = self._model.run(image=np.stack([*frames, small])[None])[0][0]
-        return Prediction(box, dict(zip(self._model.labels, scores.tolist(), strict=True)), 1, small, (scores, scores))
 
 
 class Cnn3d:
     def __init__(self, model: Model) -> None:
         self._model, self.version = model, model.version
-        self._no_past = np.zeros(model.input_shape("past"), np.float32)
+        self.taught: dict[str, str] = json.loads(model.metadata.get("taught", "{}"))  # further classes, and their emoji
+        self._labels = (*model.labels, *self.taught)
+        self._takes_stills = model.has_input("still")  # a model of format 1 does not
 
     def read(
         self, frame_bgr: Image, box: Box, past: list[Prediction] | None = None, mirror: bool = False
     ) -> Prediction:
-        """Without the three earlier readings, the frame counts as held still."""
+        """Without the three earlier predictions, the frame counts as held still."""
         crop = letterbox(frame_bgr, box, self._model.size)
         crop = cv2.flip(crop, 1) if mirror else crop
-        past = past or [self._run(crop, [box] * FRAMES, self._no_past)] * (FRAMES - 1)
+        if not past:
+            still = self._run(crop, [box] * FRAMES, None)
+            if self._takes_stills:
+                return still
+            past = [still] * (FRAMES - 1)
         boxes = [*(prediction.box for prediction in past), box]
         return self._run(crop, boxes, np.concatenate([prediction.features for prediction in past], axis=2))
 
-    def _run(self, crop: Image, boxes: list[Box], past: np.ndarray) -> Prediction:
-        scores, held, features, embedding = self._model.run(image=crop[None], past=past, motion=motion(boxes)[None])
-        poses = dict(zip(self._model.labels, scores[0].tolist(), strict=True))
-        return Prediction(boxes[-1], poses, held.item(), features, (features, embedding))
+    def _run(self, crop: Image, boxes: list[Box], past: np.ndarray | None) -> Prediction:
+        still = {"still": np.array([past is None])} if self._takes_stills else {}
+        past = np.zeros(self._model.input_shape("past"), np.float32) if past is None else past
+        scores, movement, features, embedding = self._model.run(
+            image=crop[None], past=past, motion=motion(boxes)[None], **still
+        )
+        held, _, waving = movement[0].tolist() if self._takes_stills else (movement.item(), 0, 0)
+        poses = dict(zip(self._labels, scores[0].tolist(), strict=True))
+        return Prediction(boxes[-1], poses, held, waving, features, (features, embedding))
 
 
-def load_cnn3d(path: Path) -> Cnn3d | WholeFrameCnn3d:
-    model = Model(path, "3D-CNN", WHOLE_FRAMES)
-    return WholeFrameCnn3d(model) if model.kind == WHOLE_FRAMES else Cnn3d(model)
+class SixLayerCnn3d(Cnn3d):
+    """The network of Cheng et al. It reads four crops or whole frames at once, and has no sense of movement."""
+
+    def read(
+        self, frame_bgr: Image, box: Box, past: list[Prediction] | None = None, mirror: bool = False
+    ) -> Prediction:
+        size, is_whole = self._model.size, self._model.kind == WHOLE_FRAMES
+        small = (to_height(frame_bgr, size) if is_whole else letterbox(frame_bgr, box, size))[:, :: -1 if mirror else 1]
+        frames = [prediction.features for prediction in past] if past else [small] * (FRAMES - 1)
+        scores = self._model.run(image=np.stack([*frames, small])[None])[0][0]
+        return Prediction(box, dict(zip(self._labels, scores.tolist(), strict=True)), 1, 0, small, (scores, scores))
+
+
+def load_cnn3d(path: Path) -> Cnn3d:
+    model = Model(path, "3D-CNN", SIX_LAYERS, WHOLE_FRAMES)
+    return Cnn3d(model) if model.kind == "3D-CNN" else SixLayerCnn3d(model)

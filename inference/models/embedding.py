@@ -31,6 +31,7 @@ class PoseEmbedder:
     def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
         paths = model_paths(model)
         self._tracker, self._cnn3d = Tracker(paths["tracker"]), load_cnn3d(paths["cnn3d"])
+        self.model_version = self._cnn3d.version
         self.version = f"{self._tracker.version}-{self._cnn3d.version}"  # vectors of other versions do not compare
 
     def embed(self, picture_bgr: Image, box: Box) -> np.ndarray:

@@ -36,13 +36,13 @@ class Finder:
             for side in (width, height)
         )
         heats, boxes = self._model.run(image=cv2.resize(frame_bgr[top:bottom, left:right], (small_w, small_h))[None])
-        heat = heats[0]
+        heat = heats.reshape(-1, *heats.shape[-2:])[0]
         rows, columns = np.nonzero((heat >= CONFIG.finding.min_confidence) & (heat == cv2.dilate(heat, _NEIGHBOURS)))
         cell_w, cell_h = self._stride * width / small_w, self._stride * height / small_h
         found = []
         for peak in np.argsort(-heat[rows, columns])[: CONFIG.finding.max_boxes]:
             row, column = int(rows[peak]), int(columns[peak])
-            dx, dy, log_w, log_h = boxes[0, :, row, column].tolist()
+            dx, dy, log_w, log_h = boxes[0, :4, row, column].tolist()
             x, y = left + (column + 0.5 + dx) * cell_w, top + (row + 0.5 + dy) * cell_h
             box = Box.around(x, y, math.exp(log_w) * cell_w, math.exp(log_h) * cell_h)
             found.append(Peak(box, float(heat[row, column])))

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,8 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+READABLE_VERSIONS = ("1", "2")
 NETWORKS = ("finder", "tracker", "cnn3d")
 
 
@@ -33,6 +35,13 @@ def model_paths(model: str | os.PathLike[str] | None) -> dict[str, Path]:
     folder = given if given and given.is_dir() and any(given.glob("*.onnx")) else None
     paths = {name: model_path(folder, name) for name in NETWORKS}
     return paths | {"cnn3d": given} if given and not folder else paths
+
+
+def quantization_tools() -> Any:
+    """For training alone: they import onnx."""
+    from onnxruntime import quantization
+
+    return quantization
 
 
 def open_session(data: bytes) -> onnxruntime.InferenceSession:
@@ -53,17 +62,20 @@ class Model:
             self._session = open_session(data)
         except Exception as error:  # onnxruntime's errors share no base class
             raise HandcueError(f"{path}: not an ONNX model that can be loaded (damaged, or another format)") from error
-        metadata = self._session.get_modelmeta().custom_metadata_map
+        self.metadata = metadata = self._session.get_modelmeta().custom_metadata_map
         self.kind = metadata.get("handcue_kind")
         if self.kind not in kinds:
             found = f"a {self.kind}" if self.kind else "not a Handcue"
             raise HandcueError(f"{path}: {found} model, where a {kinds[0]} model is needed")
-        if metadata.get("format_version") != str(FORMAT_VERSION):
+        if metadata.get("format_version") not in READABLE_VERSIONS:
             raise HandcueError(f"{path}: made by a newer Handcue (model format {metadata.get('format_version')})")
         self.labels = tuple(metadata["labels"].split())
         self.size = int(metadata["size"])
         self.stride = int(metadata.get("stride", 16))  # input pixels for each cell of a finder's output
         self.version = hashlib.sha256(data).hexdigest()[:12]
+
+    def has_input(self, name: str) -> bool:
+        return any(given.name == name for given in self._session.get_inputs())
 
     def input_shape(self, name: str) -> list[int]:
         return next(given.shape for given in self._session.get_inputs() if given.name == name)

@@ -46,7 +46,7 @@ class LabelledImage:
     annotations: tuple[Annotation, ...]
     matte: Image | None = None  # of a cut-out: what its hand covers, from 0 to 255
     is_edited: bool = False  # its matte shows another pose than its picture
-    faces: tuple[Box, ...] = ()
+    faces: tuple[Box, ...] | None = None  # None where it is not known whether there are any
 
 
 @dataclass(frozen=True)

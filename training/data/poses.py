@@ -6,15 +6,17 @@ import numpy as np
 
 from handcue.inference.gestures import GESTURES, NO_HAND, NONE
 
-# Look-alikes are classes of their own: they are learned better than one broad "none".
+# Look-alikes are classes of their own: they are learned better than one broad "none". New ones go last, so that an
+# older model's weights still fit.
 LOOK_ALIKES = (
     "idle", "mute", "three", "three2", "four", "two_up", "two_up_inverted", "stop_inverted", "thumb_side", "point",
-    "crossed",
+    "crossed", "little_finger", "last_three", "touching", "picture",
 )  # fmt: skip
 POSES = (NO_HAND, *GESTURES, *LOOK_ALIKES)
 OUTPUTS = (NO_HAND, *GESTURES, NONE)  # what an exported model scores
 UNKNOWN = "hand"
 CURLED = "curled"  # a closed hand from any side
+TOUCHING, PICTURE = "touching", "picture"  # a hand that touches the other; a hand in a picture on the wall
 
 _ALIASES = {
     "thumb_up": "like thumbs_up thumbup thumbsup",
@@ -31,11 +33,12 @@ _ALIASES = {
     "four": "digit_4",
     "two_up": "asl_u",
     "crossed": "asl_r",
-    "idle": "grabbing grip digit_0 digit_7 digit_8 asl_c asl_i asl_o asl_x",
+    "little_finger": "asl_i",
+    "idle": "grabbing grip digit_0 digit_7 digit_8 asl_c asl_o asl_x",
     NONE: "no_gesture other",
     UNKNOWN: "signing " + " ".join(f"asl_{letter}" for letter in "bdefghjkmnpqtyz"),
 }
-POSE_NAMES = {name: name for name in (*POSES, NONE, UNKNOWN)} | {
+POSE_NAMES = {name: name for name in (*POSES, NONE, UNKNOWN) if name not in (TOUCHING, PICTURE)} | {
     alias: name for name, aliases in _ALIASES.items() for alias in aliases.split()
 }
 
@@ -47,7 +50,7 @@ def gesture_of(pose: str) -> str:
 @cache
 def possible(pose: str) -> np.ndarray:
     """Which of POSES a sample may show. An uncertain sample is scored on their sum."""
-    names = {NONE: LOOK_ALIKES, UNKNOWN: POSES[1:], CURLED: ("fist", "idle")}.get(pose, (pose,))
+    names = {NONE: LOOK_ALIKES[:-1], UNKNOWN: POSES[1:-1], CURLED: ("fist", "idle")}.get(pose, (pose,))
     return np.array([name in names for name in POSES])
 
 

@@ -2,10 +2,10 @@
 
 import copy
 import math
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,49 +14,20 @@ import torch
 from accelerate import Accelerator
 from matplotlib.figure import Figure
 from torch import nn
-from torch.utils.data import DataLoader, Dataset
+from torch.optim.lr_scheduler import LambdaLR
 from tqdm import tqdm
 
 from handcue.inference.errors import HandcueError
 from handcue.inference.io.files import replacing
-from handcue.training.samplers.samples import Sample
-
-Corpus = Any  # whatever the plan's sampler draws from
-Sampler = Callable[[Corpus, np.random.Generator, bool], Sample]
-SampleSeed = tuple[int, bool]  # a sample's seed, and whether it is a negative
+from handcue.training.engine.batches import BatchLoader, Sampler, SampleSeed, Split, sample_seeds
+from handcue.training.engine.plan import Plan
+from handcue.training.engine.step import GraphedStep, Step
 
 CANDIDATES, KEPT = 0.12, 0.015  # negatives tried and kept in each epoch, as shares of its samples
-REMEMBERED_EPOCHS = 3
-MAX_CHECKS = 5000
-REPEATED_FROM = 200  # batches
-ADAM = partial(torch.optim.AdamW, betas=(0.9, 0.99), fused=True)
-ADAM_FOR_GANS = partial(torch.optim.AdamW, betas=(0.5, 0.99), fused=True)
-
-
-@dataclass(frozen=True)
-class Plan:
-    name: str
-    sampler: Sampler
-    epochs: int
-    epoch_samples: int
-    batch: int
-    learning_rate: float
-    optimizer: Callable[..., torch.optim.Optimizer] = ADAM
-    weight_decay: float = 0.03
-    mines: bool = True
-    repeats: int = 1  # steps for each batch that is made: a GPU outruns the samplers
-    adversarial: bool = False  # its loss does not say which epoch is best, so the last is kept
-    metrics: tuple[str, ...] = ()  # what the network returns in further columns, after the loss
-
-    def scaled(self, length: float) -> "Plan":
-        """A longer run takes larger batches, which keep a GPU busy."""
-        epochs, batch = max(round(self.epochs * math.sqrt(min(length, 1))), 2), self.batch * min(max(int(length), 1), 4)
-        batches = max(round(self.epochs * self.epoch_samples * length / epochs / batch), 1)
-        return replace(self, epochs=epochs, epoch_samples=batches * batch, batch=batch)
-
-    @property
-    def patience(self) -> int:
-        return max(self.epochs // 2, 3)  # long, as most of the gain comes when the rate has fallen
+REMEMBERED_EPOCHS = 3  # for which a mined negative is replayed
+MAX_CHECKS = 5000  # validation samples
+REPEATED_FROM = 200  # recent batches
+WARM_UP, DECAY = 0.04, 0.8  # shares of the training, at its start and at its end
 
 
 @dataclass
@@ -65,28 +36,19 @@ class Progress:
 
     losses: list[tuple[float, float]] = field(default_factory=list)  # training and validation, for each epoch
     metrics: list[list[float]] = field(default_factory=list)  # the plan's, on validation
-    mined: list[int] = field(default_factory=list)
+    costs: list[tuple[int, float]] = field(default_factory=list)  # samples and seconds, for each epoch
+    mined: list[list[int]] = field(default_factory=list)  # seeds, for each of the last epochs
     best_weights: dict[str, torch.Tensor] = field(default_factory=dict)
 
     @property
     def epochs_since_best(self) -> int:
         return int(np.argmin([validation for _, validation in self.losses[::-1]])) if self.losses else 0
 
-
-class Samples(Dataset[Sample]):
-    def __init__(self, sampler: Sampler, corpus: Corpus, sample_seeds: list[SampleSeed]) -> None:
-        self._sampler, self._corpus, self._seeds = sampler, corpus, sample_seeds
-
-    def __len__(self) -> int:
-        return len(self._seeds)
-
-    def __getitem__(self, index: int) -> Sample:
-        seed, negative = self._seeds[index]
-        return self._sampler(self._corpus, np.random.default_rng(seed), negative)
-
-
-def sample_seeds(rng: np.random.Generator, count: float, negative: bool = False) -> list[SampleSeed]:
-    return [(seed, negative) for seed in rng.integers(2**62, size=math.ceil(count)).tolist()]
+    def next_samples(self, plan: Plan) -> float:
+        if plan.seconds is None or not self.costs:
+            return plan.epoch_samples
+        (samples, seconds), spent = self.costs[-1], sum(seconds for _, seconds in self.costs)
+        return samples / seconds * (plan.seconds - spent) / (plan.epochs - len(self.costs))
 
 
 def _repeated(batches: Iterable[Any], times: int, rng: np.random.Generator) -> Iterator[Any]:
@@ -109,113 +71,126 @@ def learning_curves(progress: Progress, plan: Plan) -> Figure:
     return figure
 
 
+def load_checkpoint(path: Path) -> dict[str, Any]:
+    try:
+        return torch.load(path, map_location="cpu", weights_only=True)
+    except Exception as error:  # unpickling can raise nearly anything
+        raise HandcueError(f"{path}: not a checkpoint that can be read; delete it to start again") from error
+
+
 @dataclass
 class Trainer:
     """Trains networks whose `forward` maps a batch to a loss for each sample."""
 
     folder: Path
     seed: int
-    data_digest: str
+    identity: str  # of the data and the starting weights: a checkpoint of others is not resumed
     workers: int = 0
 
     def __post_init__(self) -> None:
         self.accelerator = Accelerator(cpu=not torch.cuda.is_available())
 
-    def _batches(self, plan: Plan, corpus: Corpus, chosen: list[SampleSeed]) -> Any:
-        """This process's share of the tickets."""
-        samples = Samples(plan.sampler, corpus, chosen)
-        size = max(plan.batch // self.accelerator.num_processes, 2)
-        loader = DataLoader(samples, size, num_workers=self.workers, pin_memory=torch.cuda.is_available())
-        return self.accelerator.prepare_data_loader(loader)
+    def fit(self, network: nn.Module, plan: Plan, sampler: Sampler, split: Split) -> Progress:
+        """Goes on from a checkpoint if there is one. Leaves the network on the CPU, as it was in its best epoch."""
+        optimizer = self._optimizer(network, plan)
+        progress = self._resume(network, optimizer, plan)
+        has_one_gpu = self.accelerator.device.type == "cuda" and self.accelerator.num_processes == 1
+        step = GraphedStep(network) if has_one_gpu else Step(self.accelerator.prepare(network))
+        loader = BatchLoader(sampler, split, plan.batch, self.workers, self.accelerator)
+        check_count = loader.whole(min(plan.epoch_samples / 16, MAX_CHECKS))
+        checks = sample_seeds(np.random.default_rng(self.seed), check_count, validation=True)
 
-    @torch.no_grad()
-    def _losses(self, network: nn.Module, plan: Plan, corpus: Corpus, chosen: list[SampleSeed]) -> np.ndarray:
-        network.eval()
-        losses = [self.accelerator.gather_for_metrics(network(batch)) for batch in self._batches(plan, corpus, chosen)]
-        return torch.cat(losses).reshape(len(chosen), -1).cpu().numpy()
+        while (epoch := len(progress.losses)) < plan.epochs and progress.epochs_since_best < plan.patience:
+            started, rng = time.monotonic(), np.random.default_rng([self.seed, epoch, *plan.name.encode()])
+            torch.manual_seed(int(rng.integers(2**62)))
+            count = loader.whole(progress.next_samples(plan))
+            if plan.mines and epoch >= plan.epochs / 4:
+                progress.mined = [*progress.mined, self._mine(network, loader, count, rng)][-REMEMBERED_EPOCHS:]
+            mined = [SampleSeed(seed, negative=True) for seeds in progress.mined for seed in seeds][: count // 2]
+            seeds = mined + sample_seeds(rng, count - len(mined))
+            network.train()
+            loss = self._epoch(step, optimizer, plan, loader, [seeds[index] for index in rng.permutation(count)], epoch)
+            checked, *metrics = self._losses(network, loader, checks).mean(0).tolist()
+            seconds = torch.tensor(time.monotonic() - started, device=self.accelerator.device)
+            progress.losses.append((loss, checked))
+            progress.metrics.append(metrics)
+            progress.costs.append((count, self.accelerator.reduce(seconds, "mean").item()))
+            if progress.epochs_since_best == 0 or plan.adversarial:
+                progress.best_weights = copy.deepcopy(network.state_dict())
+            if self.accelerator.is_main_process:
+                self._save(network, optimizer, plan, progress)
+        network.load_state_dict(progress.best_weights)
+        network.zero_grad()
+        network.cpu().eval()
+        self.accelerator.free_memory()
+        return progress
 
-    def _mine(self, network: nn.Module, plan: Plan, corpus: Corpus, rng: np.random.Generator) -> list[int]:
-        """The seeds of the negatives that the network gets most wrong."""
-        tried = sample_seeds(rng, plan.epoch_samples * CANDIDATES, negative=True)
-        worst_first = np.argsort(-self._losses(network, plan, corpus, tried)[:, 0])
-        return [tried[index][0] for index in worst_first[: math.ceil(plan.epoch_samples * KEPT)]]
-
-    def _epoch(
-        self, network: nn.Module, optimizer: torch.optim.Optimizer, plan: Plan, batches: Any, epoch: int
-    ) -> float:
-        network.train()
-        total = torch.zeros((), device=self.accelerator.device)
-        quiet = None if self.accelerator.is_main_process else True
-        steps, title = len(batches) * plan.repeats, f"{plan.name} {epoch + 1}/{plan.epochs}"
-        repeated = _repeated(batches, plan.repeats, np.random.default_rng(epoch))
-        for step, batch in enumerate(tqdm(repeated, title, steps, leave=False, disable=quiet)):
-            done = (epoch + (step + 1) / steps) / plan.epochs
-            for group in optimizer.param_groups:  # warm up, hold, then fall in a line
-                group["lr"] = plan.learning_rate * min(done / 0.02, 1, (1.002 - done) / 0.8)
-            loss = network(batch).reshape(-1, 1 + len(plan.metrics))[:, 0].mean()
-            self.accelerator.backward(loss)
-            optimizer.step()
-            optimizer.zero_grad()
-            total += loss.detach()  # reading it here would make each step wait for a GPU
-        return total.item() / steps
-
-    def _prepared(self, network: nn.Module, plan: Plan) -> torch.optim.Optimizer:
+    def _optimizer(self, network: nn.Module, plan: Plan) -> torch.optim.Optimizer:
         for module in network.modules():
             if isinstance(module, nn.Conv2d):
                 module.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         network.to(self.accelerator.device)
         learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
         decayed = {"params": [weight for weight in learned if weight.ndim > 1], "weight_decay": plan.weight_decay}
-        return plan.optimizer([decayed, {"params": [bias for bias in learned if bias.ndim <= 1], "weight_decay": 0}])
+        plain = {"params": [bias for bias in learned if bias.ndim <= 1], "weight_decay": 0}
+        return plan.optimizer([decayed, plain], lr=plan.learning_rate)
 
-    def fit(self, network: nn.Module, plan: Plan, training: Corpus, validation: Corpus) -> Progress:
-        """Goes on from a checkpoint if there is one. Leaves the network on the CPU, as it was in its best epoch."""
-        path, progress = self.folder / f"{plan.name}.pt", Progress()
-        identity = [self.seed, self.data_digest, plan.epochs, plan.epoch_samples]
-        optimizer = self._prepared(network, plan)
-        if path.exists():
-            saved = load_checkpoint(path)
-            if saved["identity"] != identity:
-                raise HandcueError(f"{path}: from a run with other data, seed or length; choose another --out folder")
-            network.load_state_dict(saved["weights"])
-            optimizer.load_state_dict(saved["optimizer"])
-            progress = Progress(**saved["progress"])
-            self.accelerator.print(f"{plan.name}: resuming after epoch {len(progress.losses)}", flush=True)
-        shared, optimizer = self.accelerator.prepare(network, optimizer)
-        checks = sample_seeds(np.random.default_rng(self.seed), min(plan.epoch_samples / 16, MAX_CHECKS))
+    def _identity(self, plan: Plan) -> list[object]:
+        lengths = plan.epochs, plan.epoch_samples, plan.batch, plan.repeats, plan.seconds
+        return [self.seed, self.identity, *lengths, plan.learning_rate, plan.weight_decay, plan.mines]
 
-        while (epoch := len(progress.losses)) < plan.epochs:
-            if progress.epochs_since_best >= plan.patience and not plan.adversarial:
-                break
-            rng = np.random.default_rng([self.seed, epoch, *plan.name.encode()])
-            if plan.mines and epoch >= plan.epochs / 4:
-                fresh = self._mine(network, plan, training, rng)
-                progress.mined = (progress.mined + fresh)[-REMEMBERED_EPOCHS * len(fresh) :]
-            chosen = [(seed, True) for seed in progress.mined] + sample_seeds(
-                rng, plan.epoch_samples - len(progress.mined)
-            )
-            batches = self._batches(plan, training, [chosen[index] for index in rng.permutation(len(chosen))])
-            loss = self._epoch(shared, optimizer, plan, batches, epoch)
-            checked, *metrics = self._losses(network, plan, validation, checks).mean(0).tolist()
-            progress.losses.append((loss, checked))
-            progress.metrics.append(metrics)
-            if progress.epochs_since_best == 0 or plan.adversarial:
-                progress.best_weights = copy.deepcopy(network.state_dict())
-            if self.accelerator.is_main_process:
-                state = {"weights": network.state_dict(), "optimizer": optimizer.state_dict()}
-                with replacing(path) as aside:
-                    torch.save({**state, "identity": identity, "progress": vars(progress)}, aside)
-                with replacing(path.with_suffix(".png")) as aside:
-                    learning_curves(progress, plan).savefig(aside)
-                print(f"{plan.name} {epoch + 1}/{plan.epochs}: loss {loss:.4f}, validation {checked:.4f}", flush=True)
-        network.load_state_dict(progress.best_weights)
-        network.cpu().eval()
-        self.accelerator.free_memory()
-        return progress
+    def _resume(self, network: nn.Module, optimizer: torch.optim.Optimizer, plan: Plan) -> Progress:
+        if not (path := self.folder / f"{plan.name}.pt").exists():
+            return Progress()
+        saved = load_checkpoint(path)
+        if saved["identity"] != self._identity(plan):
+            raise HandcueError(f"{path}: from a run with other data, options or plans; choose another --out folder")
+        network.load_state_dict(saved["weights"])
+        optimizer.load_state_dict(saved["optimizer"])
+        self.accelerator.print(f"{plan.name}: resuming after epoch {len(saved['progress']['losses'])}", flush=True)
+        return Progress(**saved["progress"])
 
+    def _save(self, network: nn.Module, optimizer: torch.optim.Optimizer, plan: Plan, progress: Progress) -> None:
+        state = {"weights": network.state_dict(), "optimizer": optimizer.state_dict()}
+        with replacing(self.folder / f"{plan.name}.pt") as aside:
+            torch.save({**state, "identity": self._identity(plan), "progress": vars(progress)}, aside)
+        with replacing(self.folder / f"{plan.name}.png") as aside:
+            learning_curves(progress, plan).savefig(aside)
+        (loss, checked), (samples, seconds) = progress.losses[-1], progress.costs[-1]
+        title = f"{plan.name} {len(progress.losses)}/{plan.epochs}"
+        print(f"{title}: loss {loss:.4f}, validation {checked:.4f}, {samples:,} samples in {seconds:.0f} s", flush=True)
 
-def load_checkpoint(path: Path) -> dict[str, Any]:
-    try:
-        return torch.load(path, map_location="cpu", weights_only=True)
-    except Exception as error:  # unpickling can raise nearly anything
-        raise HandcueError(f"{path}: not a checkpoint that can be read; delete it to start again") from error
+    @torch.no_grad()
+    def _losses(self, network: nn.Module, loader: BatchLoader, seeds: list[SampleSeed]) -> np.ndarray:
+        network.eval()
+        losses = [self.accelerator.gather(network(batch)) for batch in loader(seeds)]
+        return torch.cat(losses).reshape(len(seeds), -1).cpu().numpy()
+
+    def _mine(self, network: nn.Module, loader: BatchLoader, samples: int, rng: np.random.Generator) -> list[int]:
+        """The seeds of the negatives that the network gets most wrong."""
+        tried = sample_seeds(rng, loader.whole(samples * CANDIDATES), negative=True)
+        worst_first = np.argsort(-self._losses(network, loader, tried)[:, 0])
+        return [tried[index].seed for index in worst_first[: math.ceil(samples * KEPT)]]
+
+    def _epoch(
+        self,
+        step: Step,
+        optimizer: torch.optim.Optimizer,
+        plan: Plan,
+        loader: BatchLoader,
+        seeds: list[SampleSeed],
+        epoch: int,
+    ) -> float:
+        steps, total = len(seeds) // loader.batch * plan.repeats, torch.zeros((), device=self.accelerator.device)
+
+        def rate(number: int) -> float:
+            done = (epoch + (number + 0.5) / steps) / plan.epochs
+            return max(min(done / WARM_UP, 1, (1 - done) / DECAY), 0)
+
+        scheduler, quiet = LambdaLR(optimizer, rate), None if self.accelerator.is_main_process else True
+        batches = _repeated(loader(seeds), plan.repeats, np.random.default_rng(epoch))
+        for batch in tqdm(batches, f"{plan.name} {epoch + 1}/{plan.epochs}", steps, leave=False, disable=quiet):
+            total += step(batch)  # reading it here would make each step wait for the GPU
+            optimizer.step()
+            scheduler.step()
+        return total.item() / steps

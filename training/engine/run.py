@@ -10,13 +10,14 @@ import torch
 from torch import nn
 
 from handcue.training.data.items import Item
-from handcue.training.engine.loop import Corpus, Plan, Progress, Trainer, sample_seeds
+from handcue.training.engine.batches import Sampler, Split, sample_seeds
+from handcue.training.engine.loop import Progress, Trainer
+from handcue.training.engine.plan import Plan
 from handcue.training.export.export import export
 from handcue.training.export.graphs import Graph
+from handcue.training.provenance import provenance
 
-CALIBRATION_SAMPLES, CHECKED_SAMPLES = 200, 2000
-
-Split = tuple[Corpus, Corpus]  # training and validation
+CALIBRATION_SAMPLES, CHECKED_SAMPLES = 160, 1000
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Setup:
     length: float = 1.0  # a share of the usual number of samples
     pretrained: bool = True
     workers: int = 0
+    minutes: float | None = None  # how long each network trains, in place of a length
+
+    def count(self, usual: int, at_least: int) -> int:
+        """A number of samples that shrinks for a short run."""
+        return max(round(usual * min(self.length * 5, 1)), at_least)
 
 
 def digest(items: Iterable[Item]) -> str:
@@ -38,35 +44,35 @@ def digest(items: Iterable[Item]) -> str:
 
 
 class Run:
-    def __init__(self, setup: Setup, data_digest: str) -> None:
+    def __init__(self, setup: Setup, data_digest: str, parent: str | None = None) -> None:
+        """`parent` is the version of the model that is fine-tuned, if one is."""
         setup.out.mkdir(parents=True, exist_ok=True)
-        self.setup = setup
-        self._trainer = Trainer(setup.out, setup.seed, data_digest, setup.workers)
+        self.setup, self.count, self._data_digest, self._parent = setup, setup.count, data_digest, parent
+        self._trainer = Trainer(setup.out, setup.seed, f"{data_digest} {parent} {setup.pretrained}", setup.workers)
         torch.manual_seed(setup.seed)
 
     def at_most_usual(self) -> "Run":
-        return Run(replace(self.setup, length=min(self.setup.length, 1)), self._trainer.data_digest)
+        return Run(replace(self.setup, length=min(self.setup.length, 1)), self._data_digest, self._parent)
 
-    def count(self, usual: int, at_least: int) -> int:
-        """A number of samples that shrinks for a short run."""
-        return max(round(usual * min(self.setup.length * 5, 1)), at_least)
-
-    def fit(self, network: nn.Module, plan: Plan, split: Split) -> Progress:
-        progress = self._trainer.fit(network, plan.scaled(self.setup.length), *split)
+    def fit(self, network: nn.Module, plan: Plan, sampler: Sampler, split: Split) -> Progress:
+        plan = plan.timed(60 * self.setup.minutes) if self.setup.minutes else plan.scaled(self.setup.length)
+        progress = self._trainer.fit(network, plan, sampler, split)
         torch.manual_seed(self.setup.seed)  # the next network starts alike, whether or not this one was resumed
         return progress
 
-    def ship(self, graph: Graph, plan: Plan, split: Split, folder: str = "") -> None:
-        path = self.setup.out / folder / f"{plan.name}.onnx"
+    def ship(self, graph: Graph, name: str, sampler: Sampler, split: Split) -> Path:
+        """Exports the network to `<name>.onnx` in the run's folder."""
+        path, rng = self.setup.out / f"{name}.onnx", np.random.default_rng(self.setup.seed)
         if self._trainer.accelerator.is_main_process:
-            rng, counts = (
-                np.random.default_rng(self.setup.seed),
-                (self.count(CALIBRATION_SAMPLES, 10), self.count(CHECKED_SAMPLES, 100)),
-            )
             calibration, checks = (
-                [plan.sampler(corpus, np.random.default_rng(seed), False) for seed, _ in sample_seeds(rng, count)]
-                for corpus, count in zip(split, counts, strict=True)
+                [seed.sample(sampler, split) for seed in sample_seeds(rng, count, validation=validation)]
+                for count, validation in (
+                    (self.count(CALIBRATION_SAMPLES, 10), False),
+                    (self.count(CHECKED_SAMPLES, 50), True),
+                )
             )
-            in_torch, in_int8 = export(graph, path, calibration, checks)
+            made_by = provenance(self.setup.seed, self._data_digest, self._parent)
+            in_torch, in_int8 = export(graph, path, calibration, checks, made_by)
             print(f"{path}: {in_int8:.1%} right in int8, {in_torch:.1%} in torch, {path.stat().st_size / 1e6:.2f} MB")
         self._trainer.accelerator.wait_for_everyone()
+        return path

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import logging
 import tempfile
 import warnings
@@ -12,23 +13,20 @@ import numpy as np
 import onnx
 import torch
 
-from handcue.inference.models import runtime  # first, so that onnxruntime loads with its telemetry off
-
-# isort: split
-from onnxruntime import quantization
-
 from handcue.inference.errors import HandcueError
 from handcue.inference.io.files import replacing
+from handcue.inference.models import runtime
 from handcue.training.export.graphs import Graph
 from handcue.training.export.rounding import with_rounded_weights
 from handcue.training.samplers.samples import Sample
 
 MAX_LOSS = 0.01
 CHANCE_LOSSES = 4  # on a handful of samples, this many can go either way
+quantization = runtime.quantization_tools()
 LICENCE = "Attribution and share-alike, if trained on HaGRID: see Handcue's model card"
 
 
-class _Calibration(quantization.CalibrationDataReader):
+class _Calibration:
     def __init__(self, inputs: Iterable[dict[str, np.ndarray]]) -> None:
         self._inputs = iter(inputs)
 
@@ -75,7 +73,7 @@ def _quantize(source: Path, target: Path, calibration: Iterable[dict[str, np.nda
         source,
         target,
         _Calibration(calibration),
-        op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
+        op_types_to_quantize=["Conv", "Relu", "Clip", "Add", "Resize"],
         per_channel=True,
         reduce_range=True,  # u8s8 saturates on processors without VNNI
         activation_type=quantization.QuantType.QUInt8,
@@ -89,7 +87,9 @@ def _quantize(source: Path, target: Path, calibration: Iterable[dict[str, np.nda
     return model
 
 
-def export(graph: Graph, path: Path, calibration: list[Sample], checks: Iterable[Sample]) -> tuple[float, float]:
+def export(
+    graph: Graph, path: Path, calibration: list[Sample], checks: Iterable[Sample], provenance: dict[str, object]
+) -> tuple[float, float]:
     """The shares of `checks` that torch and the int8 file get right."""
     graph.eval()
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
@@ -108,7 +108,8 @@ def export(graph: Graph, path: Path, calibration: list[Sample], checks: Iterable
         "size": str(graph.size),
         "pixels": "uint8 BGR, height x width x 3",
         "licence": LICENCE,
-    }
+        "provenance": json.dumps(provenance),
+    } | ({"stride": str(graph.stride)} if graph.stride else {})
     onnx.helper.set_model_props(model, metadata)
     with replacing(path) as aside, torch.no_grad():
         onnx.save(model, aside)

@@ -11,6 +11,7 @@ from handcue.training.data import skeleton
 from handcue.training.data.items import Annotation, Item, LabelledImage
 from handcue.training.data.poses import UNKNOWN
 from handcue.training.labelling.joints import FindJoints
+from handcue.training.parallel import parallel_map
 
 MAX_SIDE = 128  # of a labelled picture that is all hand
 CONTEXT = 2.4  # MediaPipe finds 94% of crops in a border this wide, and 84% at 1.6
@@ -45,7 +46,7 @@ def matte(image: Image, joints: np.ndarray) -> Image:
 
 
 def _renamed(annotation: Annotation) -> Annotation:
-    """Sources that have no class for a thumb up or an L call them "no gesture", and mining then drills that in."""
+    """Sources that have no class for a thumb up or an L call them "no gesture", and the networks would learn that."""
     if annotation.pose not in (NONE, UNKNOWN) or not annotation.has_joints:
         return annotation
     joints = annotation.points / annotation.box.side
@@ -92,35 +93,42 @@ def _of_crop(item: Item, hands: np.ndarray) -> Item:
     return item
 
 
-def _of_frame(item: Item) -> list[Item]:
-    """The frame, and a cut-out of each hand in it that is large and whole enough."""
-    image, annotations = item.labelled.image, tuple(map(_renamed, item.labelled.annotations))
-    made, whole = [replace(item, labelled=LabelledImage(image, annotations))], Box(0, 0, *image.shape[1::-1])
-    for annotation in annotations:
-        if annotation.has_joints and annotation.box.side >= MIN_HAND_PX and annotation.box.overlap(whole) > 0.95:
-            made.append(replace(item, labelled=cut_out(image, annotation), pose=annotation.pose))
-    return made
+def _cut_outs_of_frame(item: Item) -> list[Item]:
+    """One for each hand that is large and whole enough."""
+    image = item.labelled.image
+    whole = Box(0, 0, *image.shape[1::-1])
+    return [
+        replace(item, labelled=cut_out(image, hand), pose=hand.pose)
+        for hand in item.labelled.annotations
+        if hand.has_joints and hand.box.side >= MIN_HAND_PX and hand.box.overlap(whole) > 0.95
+    ]
 
 
-def with_cut_outs(items: list[Item], find_joints: FindJoints) -> list[Item]:
+def with_cut_outs(items: list[Item], find_joints: FindJoints, workers: int = 0) -> list[Item]:
     def is_crop(item: Item) -> bool:
         return item.pose not in (None, NO_HAND) and max(item.labelled.image.shape[:2]) <= MAX_SIDE
 
-    crops, done = list(filter(is_crop, items)), [one for item in items if not is_crop(item) for one in _of_frame(item)]
+    frames = [
+        replace(item, labelled=replace(item.labelled, annotations=tuple(map(_renamed, item.labelled.annotations))))
+        for item in items
+        if not is_crop(item)
+    ]
+    crops, joints = list(filter(is_crop, items)), list[np.ndarray]()
     for start in range(0, len(crops), AT_ONCE):
-        some = crops[start : start + AT_ONCE]
-        done += map(_of_crop, some, find_joints([_bordered(item.labelled.image) for item in some]))
-    return done
+        joints += find_joints([_bordered(item.labelled.image) for item in crops[start : start + AT_ONCE]])
+    of_frames = [item for some in parallel_map(_cut_outs_of_frame, frames, workers) for item in some]
+    return (
+        frames + of_frames + parallel_map(lambda pair: _of_crop(*pair), list(zip(crops, joints, strict=True)), workers)
+    )
 
 
 def with_faces(items: list[Item], find_faces: FindJoints) -> list[Item]:
-    """Faces to lay hands on. In the data, a hand before a face is never a gesture, and in a meeting it often is."""
-    frames = [item.labelled.image for item in items if item.pose is None]
-    found = iter(find_faces(frames))
+    """The faces in whole frames: the finder learns heads from them, and hands are pasted before them."""
+    found = iter(find_faces([item.labelled.image for item in items if item.pose in (None, NO_HAND)]))
 
-    def marked(item: Item) -> Item:
-        return replace(
-            item, labelled=replace(item.labelled, faces=tuple(Box(*face.ravel().tolist()) for face in next(found)))
-        )
+    def with_its_faces(item: Item) -> Item:
+        faces = tuple(Box(*face.ravel().tolist()) for face in next(found))
+        may_hide_one = item.pose == NO_HAND or item.labelled.annotations  # in profile, or behind a hand
+        return replace(item, labelled=replace(item.labelled, faces=faces or (None if may_hide_one else ())))
 
-    return [marked(item) if item.pose is None else item for item in items]
+    return [with_its_faces(item) if item.pose in (None, NO_HAND) else item for item in items]

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import uv
 from filelock import FileLock
 
 from handcue.inference.errors import HandcueError
@@ -31,6 +30,8 @@ def python(cache: Path) -> Path:
         if not (ready.exists() and interpreter.exists()):
             print(f"Installing {REQUIREMENT} in {folder}, once.", file=sys.stderr)
             shutil.rmtree(folder, ignore_errors=True)
+            import uv
+
             tool, base = uv.find_uv_bin(), sys.executable if sys.version_info < (3, 13) else "3.12"
             run_checked("setting up MediaPipe", tool, "venv", "--python", base, folder)
             run_checked("setting up MediaPipe", tool, "pip", "install", "--python", interpreter, REQUIREMENT)

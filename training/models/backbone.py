@@ -1,4 +1,4 @@
-"""The trunk that all three networks start from: the first half of MobileNetV4."""
+"""The trunk that the finder, the tracker and the 3D-CNN start from: the first half of MobileNetV4."""
 
 from typing import Any
 

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils import fuse_conv_bn_eval
 
+from handcue.inference.models.cnn3d import MOVEMENTS
 from handcue.inference.ring import FRAMES
 from handcue.training.models.backbone import COARSE_CHANNELS
 from handcue.training.models.networks import EMBEDDING, Batch, Reader, pose_loss
@@ -18,7 +19,8 @@ class Cnn3d(nn.Module):
     def __init__(self, reader: Reader) -> None:
         super().__init__()
         self.backbone, self.pose = reader.backbone.requires_grad_(False), reader.pose
-        self.backbone.coarse.requires_grad_(True)
+        for part in (self.backbone.fine, self.backbone.coarse):
+            part.requires_grad_(True)
         # The reader's last layer, spread over the four frames: on a still hand it starts out giving the same answer.
         conv, norm = reader.widen.eval()[:2]
         assert isinstance(conv, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d)
@@ -30,7 +32,7 @@ class Cnn3d(nn.Module):
         pairs = self.change.get_parameter("0.0.weight").data
         pairs[:, :, 1] = -pairs[:, :, 0]  # start as differences between frames
         self.travel = nn.Sequential(nn.Linear(3 * FRAMES, 32), nn.ReLU())
-        self.held = nn.Sequential(nn.Linear(64, 32), nn.ReLU(), nn.Linear(32, 1))
+        self.held = nn.Sequential(nn.Linear(64, 32), nn.ReLU(), nn.Linear(32, len(MOVEMENTS)))
 
     def train(self, mode: bool = True) -> "Cnn3d":
         super().train(mode)
@@ -38,16 +40,17 @@ class Cnn3d(nn.Module):
         return self
 
     def over_time(self, features: Tensor, motion: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """From N x channels x frames x rows x columns: the logits of the poses and of "held", and the embedding."""
+        """From N x channels x frames x rows x columns: the logits of the poses and of the MOVEMENTS, and the embedding."""
         embedding = self.widen(features).relu().mean((2, 3, 4))
         clues = torch.cat([self.change(features).flatten(1), self.travel(motion.flatten(1) * 8)], 1)
-        return self.pose(embedding), self.held(clues)[:, 0] * 3, embedding
+        return self.pose(embedding), self.held(clues) * 3, embedding
 
     def predict(self, images: Tensor, motion: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         features = self.backbone(images.flatten(0, 1))[1].unflatten(0, (-1, FRAMES)).transpose(1, 2)
         return self.over_time(features, motion)
 
     def forward(self, batch: Batch) -> Tensor:
-        logits, held, _ = self.predict(batch["image"], batch["motion"])
-        held_loss = functional.binary_cross_entropy_with_logits(held, batch["held"], reduction="none")
-        return pose_loss(logits, batch["possible"]) + held_loss
+        logits, movement, _ = self.predict(batch["image"], batch["motion"])
+        return pose_loss(logits, batch["possible"]) + functional.cross_entropy(
+            movement, batch["movement"], reduction="none"
+        )

@@ -37,55 +37,70 @@ class Classifier(nn.Module):
 
 
 class Finder(nn.Module):
-    """For each cell of stride 16: the heat of a hand's centre, the offset to it, and its log size in cells."""
+    """For hands and for heads, in each cell of stride 16: a centre's heat, the offset to it, and its log size in cells."""
+
+    KINDS = ("hand", "head")
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__()
         self.backbone, self.merge = Backbone(1, pretrained), Merge(64)
-        self.heat, self.box = nn.Conv2d(64, 1, 3, padding=1), nn.Conv2d(64, 4, 3, padding=1)
+        self.heat, self.box = (nn.Conv2d(64, len(self.KINDS) * each, 3, padding=1) for each in (1, 4))
         self.heat.get_parameter("bias").data.fill_(-4)
+        self.weights = nn.Buffer(torch.tensor([1, 0.5]), persistent=False)  # of each kind in the loss
 
     def predict(self, image: Tensor) -> tuple[Tensor, Tensor]:
         features = self.merge(*self.backbone(image))
-        return self.heat(features)[:, 0], self.box(features)
+        return self.heat(features).float(), self.box(features).float()
 
     def forward(self, batch: Batch) -> Tensor:
         logits, boxes = self.predict(batch["image"])
         heat, p = batch["heat"], logits.sigmoid()
         hit = -((1 - p) ** 2) * functional.logsigmoid(logits)
         miss = -((1 - heat) ** 4) * p**2 * functional.logsigmoid(-logits) * batch["counted"]
-        size = batch["boxes"][:, 2:].exp().amax(1)
-        error = (boxes - batch["boxes"]).abs()
-        box_error = error[:, :2].sum(1) * 2 / size.clamp(min=1.5) + error[:, 2:].sum(1)
-        return (torch.where(heat == 1, hit, miss) + box_error * batch["box_weight"]).sum((1, 2))
+        size = batch["boxes"][:, :, 2:].exp().amax(2)
+        error = (boxes.unflatten(1, (-1, 4)) - batch["boxes"]).abs()
+        box_error = error[:, :, :2].sum(2) * 2 / size.clamp(min=1.5) + error[:, :, 2:].sum(2)
+        return ((torch.where(heat == 1, hit, miss) + box_error * batch["box_weight"]).sum((2, 3)) * self.weights).sum(1)
 
 
-class Tracker(nn.Module):
-    """The exact box's two corners and the 21 joints, each a weighted vote of the cells, and the pose."""
+class Keypoints(nn.Module):
+    """The exact box's two corners and the 21 joints, each a weighted vote of a feature map's cells."""
 
     POINTS = 2 + JOINTS
 
+    def __init__(self, channels: int, side: int) -> None:
+        super().__init__()
+        self.attention, self.offset = nn.Conv2d(channels, self.POINTS, 1), nn.Conv2d(channels, 2 * self.POINTS, 1)
+        steps = (torch.arange(side) + 0.5) / side
+        self.cells = nn.Buffer(torch.stack(torch.meshgrid(steps, steps, indexing="xy")).flatten(1), persistent=False)
+
+    def forward(self, features: Tensor) -> Tensor:
+        count = self.cells.shape[1]
+        attention = self.attention(features).reshape(-1, self.POINTS, 1, count).softmax(3)
+        votes = self.offset(features).reshape(-1, self.POINTS, 2, count) * 0.1 + self.cells
+        return (attention * votes).sum(3)
+
+
+def keypoint_loss(points: Tensor, batch: Batch, box_weight: float, joint_weight: float) -> Tensor:
+    error = (points - batch["points"]).abs().mean(2) * batch["point_weight"]
+    return box_weight * error[:, :2].mean(1) + joint_weight * error[:, 2:].mean(1)
+
+
+class Tracker(nn.Module):
+    """A hand's exact box, its joints and its pose."""
+
     def __init__(self, pretrained: bool) -> None:
         super().__init__()
-        self.backbone, self.merge = Backbone(2, pretrained), Merge(96)
-        self.say, self.offset = nn.Conv2d(96, self.POINTS, 1), nn.Conv2d(96, 2 * self.POINTS, 1)
+        self.backbone, self.merge, self.keypoints = Backbone(2, pretrained), Merge(96), Keypoints(96, 6)
         self.widen, self.pose = conv_block(COARSE_CHANNELS, EMBEDDING), nn.Linear(EMBEDDING, len(POSES))
-        steps = (torch.arange(6) + 0.5) / 6
-        self.cells = nn.Buffer(torch.stack(torch.meshgrid(steps, steps, indexing="xy")).flatten(1), persistent=False)
 
     def predict(self, image: Tensor) -> tuple[Tensor, Tensor]:
         fine, coarse = self.backbone(image)
-        features = self.merge(fine, coarse)
-        say = self.say(features).reshape(-1, self.POINTS, 1, 36).softmax(3)
-        votes = self.offset(features).reshape(-1, self.POINTS, 2, 36) * 0.1 + self.cells
-        return (say * votes).sum(3), self.pose(self.widen(coarse).mean((2, 3)))
+        return self.keypoints(self.merge(fine, coarse)), self.pose(self.widen(coarse).mean((2, 3)))
 
     def forward(self, batch: Batch) -> Tensor:
         points, logits = self.predict(batch["image"])
-        error = (points - batch["points"]).abs().mean(2) * batch["point_weight"]
-        return (
-            pose_loss(logits + batch["bias"], batch["possible"]) + 25 * error[:, :2].mean(1) + 20 * error[:, 2:].mean(1)
-        )
+        return pose_loss(logits + batch["bias"], batch["possible"]) + keypoint_loss(points, batch, 25, 20)
 
 
 class Reader(Classifier):
@@ -93,13 +108,14 @@ class Reader(Classifier):
 
     def __init__(self, pretrained: bool, classes: int = len(POSES)) -> None:
         super().__init__()
-        self.backbone = Backbone(1, pretrained)
+        self.backbone, self.keypoints = Backbone(1, pretrained), Keypoints(EMBEDDING, 3)
         self.widen, self.pose = conv_block(COARSE_CHANNELS, EMBEDDING), nn.Linear(EMBEDDING, classes)
-
-    def start_from(self, tracker: Tracker) -> "Reader":
-        """The tracker's trunk has learned where each joint is, which pose labels alone do not teach."""
-        self.backbone.load_state_dict(tracker.backbone.state_dict(), strict=False)
-        return self
 
     def logits(self, image: Tensor) -> Tensor:
         return self.pose(self.widen(self.backbone(image)[1]).mean((2, 3)))
+
+    def forward(self, batch: Batch) -> Tensor:
+        """The joints are learned too: they teach where each finger is, which pose labels alone do not."""
+        features = self.widen(self.backbone(batch["image"])[1])
+        loss = pose_loss(self.pose(features.mean((2, 3))), batch["possible"])
+        return loss + keypoint_loss(self.keypoints(features), batch, 0, 8)

@@ -28,8 +28,11 @@ _TURNED = {
     NONE: (NONE, 0, 60),
 }
 # The most that a pose is tilted and stays itself. A thumb is the first to change its meaning.
-_MAX_TILT = {"thumb_up": 35, "thumb_down": 35, "thumb_side": 25, "point": 30, "call": 100, "rock": 75, "fist": 70}
+_MAX_TILT = {"thumb_up": 38, "thumb_down": 38, "thumb_side": 25, "point": 30, "call": 100, "rock": 75, "fist": 70}
 _USUAL_MAX_TILT = 55
+
+
+_UPSIDE_DOWN = {"thumb_up": "thumb_down", "thumb_down": "thumb_up"}  # which shows each from new sides
 
 
 def orient(annotation: Annotation, rng: np.random.Generator) -> tuple[np.ndarray, str]:
@@ -39,9 +42,10 @@ def orient(annotation: Annotation, rng: np.random.Generator) -> tuple[np.ndarray
         pose, low, high = _TURNED[pose]
         degrees = rng.uniform(low, high)
     angle = math.radians(degrees) * (1 if rng.random() < 0.5 else -1)
-    stretch = math.exp(rng.normal(0, 0.1)) * (1 if rng.random() < 0.5 else -1)
+    stretch = math.exp(rng.normal(0, 0.12)) * (1 if rng.random() < 0.5 else -1)
     cos, sin = math.cos(angle), math.sin(angle)
-    return np.array([[cos * stretch, -sin], [sin * stretch, cos]]), pose
+    shear = rng.normal(0, 0.08)
+    return np.array([[cos, -sin], [sin, cos]]) @ np.array([[stretch, 0], [shear, 1]]), pose
 
 
 def placement(annotation: Annotation, linear: np.ndarray, centre_xy: np.ndarray, hand_px: float) -> np.ndarray:
@@ -52,28 +56,30 @@ def placement(annotation: Annotation, linear: np.ndarray, centre_xy: np.ndarray,
 
 
 def view(labelled: LabelledImage, affine: np.ndarray, size: int) -> LabelledImage:
-    return LabelledImage(
-        warp(labelled.image, affine, size), tuple(annotation.moved(affine) for annotation in labelled.annotations)
-    )
+    hands = tuple(hand.moved(affine) for hand in labelled.annotations)
+    faces = labelled.faces and tuple(Annotation.from_box("", face, 0).moved(affine).box for face in labelled.faces)
+    return LabelledImage(warp(labelled.image, affine, size), hands, faces=faces)
 
 
-def random_view(labelled: LabelledImage, size: int, span_px: float, rng: np.random.Generator) -> LabelledImage:
-    """A square of `span_px` source pixels. One in three aims at skin: faces, ears and necks pass for hands."""
+def random_affine(labelled: LabelledImage, size: int, span_px: float, rng: np.random.Generator) -> np.ndarray:
+    """The map that views a square of `span_px` source pixels. One in three aims at skin: faces, ears and necks pass for hands."""
     height, width = labelled.image.shape[:2]
     spots = (rng.uniform(0.05, 0.95, (8, 2)) * (width, height)).astype(int)
     blue, green, red = labelled.image[spots[:, 1], spots[:, 0]].astype(int).T
     spot = spots[np.argmax(np.minimum(red - green, 25) + np.minimum(red - blue, 35)) if rng.random() < 0.35 else 0]
     linear = orient(Annotation("", spots), rng)[0] * size / span_px
-    return view(labelled, np.column_stack([linear, size / 2 - linear @ spot]), size)
+    return np.column_stack([linear, size / 2 - linear @ spot])
 
 
 def handless_view(corpus: Corpus, size: int, rng: np.random.Generator) -> Image:
     """A piece of a background that shows at most the edge of a hand."""
     for _ in range(20):
         labelled = corpus.background(rng)
-        scene = random_view(labelled, size, min(labelled.image.shape[:2]) * log_uniform(rng, 0.15, 1), rng)
-        if all(annotation.box.overlap(Box(0, 0, size, size)) < 0.15 for annotation in scene.annotations):
-            return scene.image
+        affine = random_affine(labelled, size, min(labelled.image.shape[:2]) * log_uniform(rng, 0.15, 1), rng)
+        if all(hand.moved(affine).box.overlap(Box(0, 0, size, size)) < 0.15 for hand in labelled.annotations):
+            return warp(
+                labelled.image, affine, size, cv2.BORDER_REPLICATE if labelled.annotations else cv2.BORDER_REFLECT
+            )
     return np.full((size, size, 3), GREY, np.uint8)
 
 
@@ -97,36 +103,66 @@ def decoy(corpus: Corpus, rng: np.random.Generator) -> Subject:
 
 
 def _face_view(corpus: Corpus, skin: np.ndarray, size: int, rng: np.random.Generator) -> Image:
-    """A face a little smaller than the hand, behind its fingers, and most often in the same skin and light."""
-    labelled, face = corpus.subject(rng, {"face": 1})
-    linear, centre = np.diag([rng.choice([-1, 1]), 1]), rng.uniform((0.1, 0.1), (0.9, 0.6)) * size
-    image = warp(labelled.image, placement(face, linear, centre, size * log_uniform(rng, 0.28, 0.8)), size)
+    """A person behind the hand or beside it, most often in the same skin and light."""
+    middle = Box.around(size / 2, size / 2, size / 2, size / 2)
+    for _ in range(5):
+        labelled, face = corpus.subject(rng, {"face": 1})
+        linear, centre = np.diag([1 if rng.random() < 0.5 else -1, 1]), rng.uniform((0.1, 0), (0.9, 0.6)) * size
+        affine = placement(face, linear, centre, size * log_uniform(rng, 0.25, 0.75))
+        if all(hand.moved(affine).box.overlap(middle) < 0.1 for hand in labelled.annotations):
+            break
     own = np.array(cv2.mean(cut(labelled.image, face.box.square(0.5), 4))[:3])
     gain = ((skin + 10) / (own + 10)) ** min(rng.uniform(0, 2), 1) * np.exp(rng.normal(0, 0.12))
-    return cv2.transform(image, np.diag(gain))
+    return cv2.transform(warp(labelled.image, affine, size, cv2.BORDER_REPLICATE), np.diag(gain))
 
 
 class Stage:
     """One hand on one background, to be filmed once or several times."""
 
     def __init__(self, corpus: Corpus, subject: Subject, size: int, rng: np.random.Generator) -> None:
-        self._still, self._mark = subject
-        self._size, self._look = size, rng.integers(2**62)
-        self._linear, self.pose = orient(self._mark, rng)
-        can_show_face = matte_of(subject) is not None or self._still.image.shape[2] == 4
-        self._on_face = can_show_face and corpus.has("face") and rng.random() < 0.35
-        self._background = None
+        self._subject, self._size, self._look = subject, size, rng.integers(2**62)
+        labelled, hand = subject
+        self._linear, self.pose = orient(hand, rng)
+        self.is_pasted = is_cut_out(labelled)
+        if self.is_pasted and self.pose in _UPSIDE_DOWN and rng.random() < 0.3:
+            self._linear, self.pose = np.diag([1, -1]) @ self._linear, _UPSIDE_DOWN[self.pose]
+        self.has_outline = matte_of(subject) is not None or labelled.image.shape[2] == 4
+        self._on_face = self.has_outline and corpus.has("face") and rng.random() < 0.4
         if self._on_face:
-            self._background = _face_view(corpus, skin_of(self._still), size, rng)
-        elif is_cut_out(self._still):
+            self._background = _face_view(corpus, skin_of(labelled), size, rng)
+        elif self.is_pasted:
             plain = handless_view(corpus, size, rng)
-            self._background = camouflaged(plain, skin_of(self._still), rng) if rng.random() < 0.25 else plain
+            self._background = camouflaged(plain, skin_of(labelled), rng) if rng.random() < 0.25 else plain
 
-    def film(self, centre_xy: np.ndarray, hand_px: float, degrees: float = 0) -> tuple[Image, Annotation]:
-        linear = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2] @ self._linear
-        affine = placement(self._mark, linear, centre_xy, hand_px)
-        annotation = replace(self._mark.moved(affine), pose=self.pose)
-        if self._background is None:
-            return warp(self._still.image, affine, self._size), annotation
-        look = np.random.default_rng(self._look)
-        return paste(self._background, (self._still, self._mark), affine, look, self._on_face), annotation
+    def film(
+        self, centre_xy: np.ndarray, hand_px: float, degrees: float = 0, pan_xy: np.ndarray | None = None
+    ) -> tuple[Image, Annotation]:
+        """With `pan_xy`, the view has followed a pasted hand by so many pixels over its background."""
+        affine, hand = self._placed(cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2], centre_xy, hand_px)
+        if not self.is_pasted:
+            return warp(self._subject[0].image, affine, self._size), hand
+        background = self._background
+        if pan_xy is not None:
+            background = warp(background, np.column_stack([np.eye(2), -pan_xy]), self._size, cv2.BORDER_REFLECT)
+        return paste(background, self._subject, affine, np.random.default_rng(self._look), self._on_face), hand
+
+    def with_other_hand(self, image: Image, hand: Annotation, touching: bool, rng: np.random.Generator) -> Image | None:
+        """The hand's mirror image added: fingertip to fingertip, or clearly apart. None if the two would merge."""
+        turn = cv2.getRotationMatrix2D((0, 0), rng.normal(0, 15) + 180 * (touching and rng.random() < 0.2), 1)[:, :2]
+        affine, other = self._placed(turn @ np.diag([-1, 1]), np.array(hand.box.centre), hand.box.side)
+        if touching:
+            tip, other_tip = (
+                rng.choice([4, 8, 8, 12, 12, 20], 2) if rng.random() < 0.4 else [rng.choice([4, 8, 12])] * 2
+            )
+            shift = hand.points[tip] - other.points[other_tip] + rng.normal(0, 0.02, 2) * hand.box.side
+            if np.abs(shift / (hand.box.width, hand.box.height)).max() < 0.45:
+                return None
+        else:
+            gap = hand.box.width + rng.uniform(0.08, 0.5) * hand.box.side
+            shift = np.array([gap * (1 if rng.random() < 0.5 else -1), rng.normal(0, 0.15) * hand.box.side])
+        affine[:, 2] += shift
+        return paste(image, self._subject, affine, np.random.default_rng(self._look), matted=True)
+
+    def _placed(self, linear: np.ndarray, centre_xy: np.ndarray, hand_px: float) -> tuple[np.ndarray, Annotation]:
+        affine = placement(self._subject[1], linear @ self._linear, centre_xy, hand_px)
+        return affine, replace(self._subject[1].moved(affine), pose=self.pose)

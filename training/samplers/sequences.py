@@ -1,9 +1,10 @@
-"""Four-frame samples made from stills: held with a tremor, passing through, waving, or changing pose."""
+"""Four-frame samples made from stills: held with a tremor, passing through, changing pose, or waving."""
 
 import numpy as np
 
 from handcue.inference.geometry import Box, letterbox, motion
-from handcue.inference.ring import FRAMES
+from handcue.inference.models.cnn3d import MOVEMENTS
+from handcue.inference.ring import FRAMES, GAP_SECONDS
 from handcue.training.data.poses import POSES, possible
 from handcue.training.samplers.corpus import Corpus
 from handcue.training.samplers.samples import (
@@ -19,36 +20,52 @@ from handcue.training.samplers.scenes import Stage
 from handcue.training.synthesis.pasting import log_uniform
 from handcue.training.synthesis.webcam_faults import degrade, relight, smear
 
-_KINDS = {"picture": 0.1, "held": 0.55, "passing": 0.15, "waving": 0.08, "changing": 0.12}
+# Each kind's share of the samples, and its movement.
+_KINDS = {
+    "picture": (0.07, "held"),
+    "held": (0.45, "held"),
+    "passing": (0.2, "passing"),
+    "changing": (0.08, "passing"),
+    "waving": (0.2, "waving"),
+}
+WITHOUT_PATH = 0.4  # share of the pasted hands whose boxes' path is withheld, so that the pixels must tell
 _STEPS = np.arange(FRAMES)[:, None]
+
+
+def _wave(rng: np.random.Generator) -> np.ndarray:
+    """Slow or fast, about the wrist (near the hand) or the elbow (far from it)."""
+    hertz, reach = log_uniform(rng, 0.9, 3.5), rng.uniform(0.3, 0.6) if rng.random() < 0.5 else rng.uniform(1, 2)
+    swing = np.sin(2 * np.pi * (hertz * GAP_SECONDS * _STEPS + rng.random()))
+    degrees = rng.uniform(8, 30) if reach < 1 else rng.uniform(5, 18)
+    return swing * (np.radians(degrees) * reach, rng.normal(0, 0.02), 0, -degrees)
 
 
 def _path(kind: str, rng: np.random.Generator) -> np.ndarray:
     """For each frame: x and y in hand sizes, log size, and tilt in degrees."""
     if kind == "picture":
         return np.zeros((FRAMES, 4))
-    path = rng.normal(0, (0.015, 0.015, 0.01, 1.5), (FRAMES, 4)) * rng.random()
-    angle = rng.uniform(0, 2 * np.pi)
-    heading = np.array([np.cos(angle), np.sin(angle), rng.normal(0, 0.2), rng.normal(0, 25)])
+    path = rng.normal(0, (0.013, 0.013, 0.01, 1.2), (FRAMES, 4)) * rng.random()
+    angle = rng.uniform(0, 2 * np.pi) if rng.random() < 0.5 else rng.normal(np.pi / 2, 0.3) * rng.choice([-1, 1])
+    heading = np.array([np.cos(angle), np.sin(angle), rng.normal(0, 0.2), rng.normal(0, 15)])
     if kind == "passing":
-        steps = _STEPS * log_uniform(rng, 0.09, 0.5)
-        if rng.random() < 0.3:  # setting off, or only just arrived
+        steps = _STEPS * log_uniform(rng, 0.08, 0.5)
+        if rng.random() < 0.4:  # starting to drop, or only just risen
             steps = 2 * steps.clip(*((steps[2], None) if rng.random() < 0.5 else (None, steps[2])))
         return path + steps * heading
     if kind == "waving":
-        swing = np.sin(_STEPS * rng.uniform(0.9, 2) + rng.uniform(0, 2 * np.pi))
-        return path + swing * (rng.uniform(0.13, 0.45), 0.02, 0, -rng.uniform(5, 28))
-    return path + _STEPS * heading * min(abs(rng.normal(0, 0.025)), 0.06)
+        return path + _wave(rng)
+    return path + _STEPS * heading * min(abs(rng.normal(0, 0.022)), 0.05)
 
 
 def sequence_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
-    """Four crops of a hand and its boxes' motion. Only a held pose is a gesture."""
-    kind = "held" if negative else str(rng.choice(list(_KINDS), p=list(_KINDS.values())))
+    """Four crops of a hand and its boxes' path. Only a held pose is a gesture."""
+    kind = "held" if negative else list(_KINDS)[rng.choice(len(_KINDS), p=[share for share, _ in _KINDS.values()])]
     hand_px = log_uniform(rng, *HAND_PX)
     size = round(hand_px * 1.4)
 
     def stage() -> Stage:
-        return Stage(corpus, choose_subject(corpus, rng, SHARES, negative) or false_hand(corpus, rng), size, rng)
+        subject = choose_subject(corpus, rng, SHARES, negative, handless=0.6) or false_hand(corpus, rng)
+        return Stage(corpus, subject, size, rng)
 
     stages = [stage()] * FRAMES
     if kind == "changing":
@@ -57,18 +74,21 @@ def sequence_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) ->
         earlier = rng.integers(1, FRAMES)
         stages[:earlier] = [other] * earlier
     path, look, bias = _path(kind, rng), rng.integers(2**62), rng.integers(2**62)
+    path[:, :2] -= path[:, :2].mean(0)
     speeds = np.gradient(path[:, :2], axis=0) * hand_px * rng.uniform(0, 0.3)  # while the shutter is open
     crops, boxes = [], []
     for scene, (x, y, log_size, degrees), speed in zip(stages, path, speeds, strict=True):
-        image, annotation = scene.film(np.full(2, size / 2), hand_px * np.exp(np.clip(log_size, -0.3, 0.3)), degrees)
+        pan = np.array([x, y]) * hand_px
+        image, hand = scene.film(np.full(2, size / 2), hand_px * np.exp(np.clip(log_size, -0.3, 0.3)), degrees, pan)
         light = np.random.default_rng(look)
-        box = as_tracked(annotation.box, np.random.default_rng(bias), error=0.03)
-        box = box if kind == "picture" else as_tracked(box, rng, error=0.02)
+        box = as_tracked(hand.box, np.random.default_rng(bias), error=0.03)
+        box = box if kind == "picture" else as_tracked(box, rng, error=0.015)
         crops.append(letterbox(degrade(relight(smear(image, *speed), light), light), box, READER_SIZE))
-        boxes.append(Box(*(np.add(box, np.array([x, y, x, y]) * hand_px)).tolist()))
+        boxes.append(Box(*np.add(box, np.tile(pan, 2)).tolist()))
+    shows_path = not stages[-1].has_outline or rng.random() > WITHOUT_PATH
     return {
         "image": np.stack(crops),
-        "motion": motion(boxes),
+        "motion": motion(boxes) * np.float32(shows_path),
         "possible": np.ones(len(POSES), bool) if kind == "changing" else possible(stages[-1].pose),
-        "held": np.array(kind in ("picture", "held"), np.float32),
+        "movement": np.array(MOVEMENTS.index(_KINDS[kind][1])),
     }

@@ -34,21 +34,33 @@ class Shape:
     roll: float = 0  # anticlockwise, in degrees
     yaw: tuple[float, float] = (-35, 35)  # 0 shows the palm, 180 the back
     pitch: float = 8  # towards the camera
+    unusual: bool = False  # seen from far above or below, with the wrist bent any way
 
 
 _BACK = (145, 215)
 SHAPES: dict[str, tuple[Shape, ...]] = {
-    "thumb_up": (Shape("oooo", "up", _TOGETHER, 80, (-30, 100)), Shape("oooo", "out", _TOGETHER, 70, (-40, 170))),
-    "thumb_down": (Shape("oooo", "up", _TOGETHER, -90, (130, 250)), Shape("oooo", "out", _TOGETHER, -80, (-40, 200))),
+    "thumb_up": (
+        Shape("oooo", "up", _TOGETHER, 80, (-30, 100)), Shape("oooo", "out", _TOGETHER, 70, (-40, 170)),
+        Shape("oooo", "up", _TOGETHER, 75, (50, 130), unusual=True),
+        Shape("oooo", "out", _TOGETHER, 70, (-40, 210), unusual=True),
+    ),
+    "thumb_down": (
+        Shape("oooo", "up", _TOGETHER, -90, (130, 250)), Shape("oooo", "out", _TOGETHER, -80, (-40, 200)),
+        Shape("oooo", "up", _TOGETHER, -100, (50, 130), unusual=True),
+        Shape("oooo", "out", _TOGETHER, -95, (-40, 220), unusual=True),
+    ),
     "hand_raise": (Shape("IIII", "open", _SPREAD), Shape("IIII", "out"), Shape("IIII", "side", _TOGETHER)),
-    "finger_raise": (Shape("Iooo", "over", yaw=(-55, 55)),),
+    "finger_raise": (Shape("Iooo", "over", yaw=(-55, 55)), Shape("Iooo", "over", yaw=(-100, 200), unusual=True)),
     "peace": (Shape("IIoo", "over", _VEE), Shape("IIoo", "over", _VEE, yaw=_BACK)),
     "ok": tuple(Shape("pIII", "pinch", (10, 2, -11, -26), yaw=yaw) for yaw in ((-60, -30), (-40, 0), (0, 50))),
     "rock": (
         Shape("IooI", "over"), Shape("IooI", "out", _SPREAD), Shape("IooI", "open"), Shape("IooI", "up", yaw=_BACK),
+        Shape("IbbI", "out", _SPREAD, yaw=(-60, 60), unusual=True), Shape("IbbI", "open", yaw=(-60, 60)),
     ),
     "call": (Shape("oooI", "out", _SPREAD, 65, (-30, 210)), Shape("oooI", "out", (0, 0, 0, -35), 10)),
     "fist": (Shape("oooo", "over", _TOGETHER, yaw=(-50, 50)), Shape("oooo", "side", _TOGETHER)),
+    "little_finger": (Shape("oooI", "over", yaw=(-50, 50)), Shape("oooI", "over", _SPREAD, yaw=_BACK)),
+    "last_three": (Shape("oIII", "over", _SPREAD), Shape("oIII", "tucked"), Shape("oIII", "over", _SPREAD, yaw=(-50, 50))),
     "l_shape": (Shape("Iooo", "out"), Shape("Iooo", "up"), Shape("Iooo", "out", yaw=_BACK)),
     "three": (Shape("IIIo", "over", _SPREAD),),
     "three2": (Shape("IIoo", "out", _VEE), Shape("IIoo", "open")),
@@ -63,8 +75,9 @@ SHAPES: dict[str, tuple[Shape, ...]] = {
     "idle": (
         Shape("cccc", "open", yaw=(-90, 270)), Shape("cccc", "side", roll=100, yaw=(-90, 270)),
         Shape("pppp", "pinch", _TOGETHER, yaw=(0, 90)), Shape("hhhh", "open"), Shape("hooo", "over"),
-        Shape("oooI", "over"), Shape("oIoo", "over", yaw=(-30, 210)), Shape("IIoI", "over"), Shape("IoII", "over"),
+        Shape("oIoo", "over", yaw=(-30, 210)), Shape("IIoI", "over"), Shape("IoII", "over"),
         Shape("hhoo", "over", _VEE), Shape("pooo", "pinch", yaw=(0, 90)), Shape("IIIo", "out"),
+        Shape("oooo", "over", _TOGETHER, 80, (-40, 210), unusual=True), Shape("hhhh", "side", roll=-90, yaw=(0, 210)),
         Shape("IIII", "open", roll=95, yaw=(-60, 240)), Shape("IIII", "side", _TOGETHER, yaw=(78, 102)),
     ),
 }  # fmt: skip
@@ -78,13 +91,13 @@ def _skeleton(shape: Shape, rng: np.random.Generator) -> np.ndarray:
     """The 21 joints in MediaPipe's order, then the elbow."""
     thumb = np.array(_THUMBS[shape.thumb]) + rng.normal(0, 0.025, (3, 3)).cumsum(0)
     joints = [np.zeros(3), np.array((0.25, 0.2, 0.08)), *thumb]
-    length = rng.uniform(0.9, 1.12)
+    length, bend = rng.uniform(0.9, 1.12), 2.0 if shape.unusual else 0.8
     for finger, (kind, spread) in enumerate(zip(shape.fingers, shape.spread, strict=True)):
         bends = np.radians(_BENDS[kind] + rng.normal(0, 5, 3)).cumsum()
         sideways = np.radians(0 if kind == "o" else spread + rng.normal(0, 2))
         steps = np.stack([np.sin(sideways) * np.cos(bends), np.cos(sideways) * np.cos(bends), np.sin(bends)], 1)
         joints += [_KNUCKLES[finger], *(_KNUCKLES[finger] + (steps * _BONES[finger, :, None] * length).cumsum(0))]
-    joints.append(np.array((rng.normal(0, 0.8), -3, rng.normal(-0.3, 0.8))))
+    joints.append(np.array((rng.normal(0, bend), -3, rng.normal(-0.3, bend))))
     return np.array(joints) * (rng.uniform(0.9, 1.1), 1, 1)
 
 
@@ -152,7 +165,9 @@ def draw_hand(
     `colours` are the skin's and the sleeve's.
     """
     shape = shape or SHAPES[pose][rng.integers(len(SHAPES[pose]))]
-    view = _turn((1, 0, 0), rng.normal(shape.pitch, 15)) @ _turn((0, 1, 0), -rng.uniform(*shape.yaw))
+    view = _turn((1, 0, 0), rng.normal(shape.pitch, 24 if shape.unusual else 15)) @ _turn(
+        (0, 1, 0), -rng.uniform(*shape.yaw)
+    )
     joints = _skeleton(shape, rng) @ (view @ _turn((0, 0, 1), shape.roll + rng.normal(0, 5))).T * (1, -1, 1)
     low, high, size = joints[:21].min(0), joints[:21].max(0), round(2 * reach * hand_px)
     unit = hand_px / 1.2 / max(*(high - low)[:2], 1.1)

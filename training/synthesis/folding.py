@@ -12,7 +12,7 @@ from handcue.training.data.items import Annotation, Subject
 from handcue.training.data.poses import CURLED
 
 THUMB, INDEX, MIDDLE, RING, LITTLE = range(5)
-SHARE = 0.27
+SHARE = 0.22
 # What each pose becomes without these fingers.
 _FOLDS: dict[str, tuple[tuple[str, tuple[int, ...]], ...]] = {
     "thumb_up": ((CURLED, (THUMB,)),),
@@ -20,8 +20,15 @@ _FOLDS: dict[str, tuple[tuple[str, tuple[int, ...]], ...]] = {
     "finger_raise": ((CURLED, (INDEX,)),),
     "peace": (("finger_raise", (MIDDLE,)),),
     "three2": (("l_shape", (MIDDLE,)),),
-    "hand_raise": (("rock", (MIDDLE, RING)), ("call", (INDEX, MIDDLE, RING)), ("l_shape", (MIDDLE, RING, LITTLE))),
-}
+    "rock": (("little_finger", (THUMB, INDEX)),),
+    "call": (("little_finger", (THUMB,)),),
+    "four": (("last_three", (INDEX,)), ("rock", (MIDDLE, RING))),
+    "ok": (("last_three", (THUMB, INDEX)),),
+    "hand_raise": (
+        *[("rock", (MIDDLE, RING))] * 2, ("call", (INDEX, MIDDLE, RING)), ("l_shape", (MIDDLE, RING, LITTLE)),
+        ("last_three", (THUMB, INDEX)),
+    ),
+}  # fmt: skip
 
 
 def _is_spread(joints: np.ndarray) -> bool:
@@ -34,7 +41,7 @@ def sometimes_folded(subject: Subject, rng: np.random.Generator) -> Subject:
     if (
         labelled.matte is None
         or annotation.pose not in _FOLDS
-        or rng.random() > SHARE * (1 + (annotation.pose == "three2"))
+        or rng.random() > SHARE * (1 + (annotation.pose in ("three2", "hand_raise")))
     ):
         return subject
     if annotation.pose == "hand_raise" and not _is_spread(annotation.points):

@@ -69,7 +69,7 @@ def _with_forearm(background: Image, skin: np.ndarray, annotation: Annotation, r
     if annotation.has_joints:
         wrist, (x, y) = annotation.points[0], (0, rng.uniform(0, 1)) - skeleton.direction(annotation.points)
         thickness = rng.uniform(0.55, 0.85) * skeleton.unit(annotation.points)
-    angle = math.atan2(x, y) + rng.normal(0, 0.35 if annotation.has_joints else 0.7)
+    angle = math.atan2(x, y) + rng.normal(0, 0.35 if annotation.has_joints and rng.random() < 0.7 else 0.75)
     along = np.array([math.sin(angle), math.cos(angle)]) * box.side
     wrist = wrist + along * (0.05 if annotation.has_joints else 0.25)
     sleeve = rng.uniform(0, 200) + rng.uniform(0, 55, 3)
@@ -88,6 +88,14 @@ def camouflaged(background: Image, skin: np.ndarray, rng: np.random.Generator) -
     return cv2.transform(background, np.column_stack([kept * np.eye(3), shift]))
 
 
+def _skin_change(rng: np.random.Generator) -> np.ndarray:
+    """A colour matrix: mostly none; else darker skin, a hand in stronger light than its room, or a glove."""
+    kind = rng.random()
+    if kind < 0.05:
+        return np.outer(rng.uniform(0.15, 1.5, 3), (0.114, 0.587, 0.299))
+    return np.eye(3) * (log_uniform(rng, 0.4, 1.6) if kind < 0.3 else 1)
+
+
 def paste(
     background: Image, subject: Subject, affine: np.ndarray, rng: np.random.Generator, matted: bool = False
 ) -> Image:
@@ -103,8 +111,9 @@ def paste(
     if annotation.pose == NO_HAND or way > 0.8:
         return _feathered(background, image, affine, feather)
     if (matte := matte_of(subject)) is not None and way < 0.55:
-        armed = _with_forearm(background, skin_of(labelled), annotation.moved(affine), rng)
+        colour = _skin_change(rng)
+        armed = _with_forearm(background, colour @ skin_of(labelled), annotation.moved(affine), rng)
         alpha = warp(matte, affine, size, fill=0) / np.float32(255)
-        return blend(armed, warp(image, affine, size, cv2.BORDER_REPLICATE), alpha)
+        return blend(armed, warp(cv2.transform(image, colour), affine, size, cv2.BORDER_REPLICATE), alpha)
     around = _feathered(background, image, affine, 0.1 + 2 * feather)
     return _feathered(_with_forearm(around, skin_of(labelled), annotation.moved(affine), rng), image, affine, 0.08)

@@ -15,6 +15,8 @@ def relight(image: Image, rng: np.random.Generator) -> Image:
     gamma, haze = np.exp(rng.normal(0, 0.25)), max(rng.normal(0, 0.06), -0.04)
     if rng.random() < 0.1:
         gain, gamma, haze = gain * rng.uniform(0.5, 1.2), rng.uniform(1.2, 2), rng.uniform(0.03, 0.25)
+    elif rng.random() < 0.08:  # exposed for a dark room, so that skin burns out
+        gain = gain * rng.uniform(1.2, 1.9)
     curve = (haze + (1 - haze) * gain * _LEVELS**gamma).clip(0, 1)
     image = cv2.LUT(image, (curve * 255).astype(np.uint8)[None])
     if rng.random() < 0.3:  # uneven light
@@ -22,8 +24,9 @@ def relight(image: Image, rng: np.random.Generator) -> Image:
             (128 * np.exp(rng.normal(0, 0.25, (4, 4)))).clip(0, 255).astype(np.uint8), image.shape[1::-1]
         )
         image = cv2.multiply(image, cv2.merge([field] * 3), scale=1 / 128)
-    saturation = 0 if rng.random() < 0.04 else rng.uniform(0.55, 1.5)
-    return cv2.transform(image, saturation * np.eye(3) + (1 - saturation) * np.array([[0.114, 0.587, 0.299]]))
+    saturation = 0 if rng.random() < 0.05 else rng.uniform(0.55, 1.5)
+    colours = saturation * np.eye(3) + (1 - saturation) * np.array([[0.114, 0.587, 0.299]])
+    return cv2.transform(image, colours[rng.permutation(3)] if rng.random() < 0.04 else colours)  # coloured light
 
 
 def smear(image: Image, dx: float, dy: float) -> Image:

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from handcue.app.cli.problems import Problems
 from handcue.app.support import home
 from handcue.app.support.extras import install_hint
-from handcue.inference import HandcueError
+from handcue.inference.errors import HandcueError
 
 if TYPE_CHECKING:
     from handcue.training.engine.run import Setup
     from handcue.training.labelling.joints import FindJoints
 
 QUICK = 0.002
-_PACKAGES = ("torch", "timm", "accelerate", "onnx", "onnxscript", "sklearn", "matplotlib", "tqdm", "tabulate", "uv")
+_PACKAGES = ("torch", "timm", "accelerate", "onnx", "onnxscript", "sklearn", "matplotlib", "tqdm", "tabulate")
 
 Run = Callable[[argparse.Namespace, Problems], None]
 
@@ -33,7 +33,7 @@ def with_extra(run: Run) -> Run:
 def setup_from(args: argparse.Namespace) -> "Setup":
     from handcue.training.engine.run import Setup
 
-    return Setup(args.out, args.seed, args.length, args.pretrained, args.workers)
+    return Setup(args.out, args.seed, args.length, args.pretrained, args.workers, args.minutes)
 
 
 def joint_finder(args: argparse.Namespace, wanted: str = "hands") -> "FindJoints":
@@ -60,6 +60,7 @@ def run_options(out: str) -> argparse.ArgumentParser:
     options.add_argument("--seed", type=_count, default=0)
     options.add_argument("--length", type=_positive, default=1.0, help="share of the usual training, such as 0.01")
     options.add_argument("--quick", dest="length", action="store_const", const=QUICK, help=f"--length {QUICK}")
+    options.add_argument("--minutes", type=_positive, help="train each network for this long, in place of a length")
     options.add_argument("--from-scratch", dest="pretrained", action="store_false", help="download no ImageNet weights")
     options.add_argument("--workers", type=_count, default=0, help="processes that make samples")
     return options

@@ -1,0 +1,44 @@
+"""Spreads work over forked processes, which share the data in memory and need no copy of it."""
+
+import multiprocessing
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from handcue.inference.errors import HandcueError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+CAN_FORK = sys.platform == "linux"
+
+_job: tuple[Callable[[Any], Any], Sequence[Any]]
+
+
+def _apply(index: int) -> Any:
+    return _job[0](_job[1][index])
+
+
+def parallel_map(function: Callable[[T], R], values: Sequence[T], workers: int) -> list[R]:
+    """Only the results are pickled, so `function` may be a closure."""
+    global _job
+    if workers < 2 or not CAN_FORK:
+        return list(map(function, values))
+    _job = function, values
+    with multiprocessing.get_context("fork").Pool(workers) as pool:
+        return pool.map(_apply, range(len(values)), chunksize=len(values) // (16 * workers) + 1)
+
+
+def side_by_side(jobs: dict[str, Callable[[], object]]) -> None:
+    """Runs each job in a process of its own. One that fails does not stop the others."""
+    processes = [multiprocessing.get_context("fork").Process(target=job, name=name) for name, job in jobs.items()]
+    try:
+        for process in processes:
+            process.start()
+        for process in processes:
+            process.join()
+    finally:
+        for process in filter(lambda process: process.is_alive(), processes):
+            process.terminate()
+    if failed := [process.name for process in processes if process.exitcode]:
+        raise HandcueError(f"training failed for: {', '.join(failed)}")
