@@ -1,0 +1,1 @@
+"""Life in the background: the tray icon, global hotkeys, `handcue remote` and starting at login."""

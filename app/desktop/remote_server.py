@@ -1,0 +1,82 @@
+"""Answers `handcue remote`, and a second launch."""
+
+import ctypes
+import json
+import sys
+from collections.abc import Callable
+from functools import partial
+
+import msgspec
+from PySide6.QtCore import QLockFile, QObject
+from PySide6.QtNetwork import QLocalServer, QLocalSocket
+
+from handcue.app.desktop import remote
+from handcue.inference.errors import HandcueError
+
+MAX_REQUEST_BYTES = 4096
+
+Handler = Callable[[list[str]], object]  # from a command's words to its answer; it may raise HandcueError
+
+
+def _is_from_network(connection: QLocalSocket) -> bool:
+    """Windows can share named pipes, and names the client's computer only if it is another one."""
+    if sys.platform == "win32" and (ask := getattr(ctypes.windll.kernel32, "GetNamedPipeClientComputerNameW", None)):
+        name = ctypes.create_unicode_buffer(1024)
+        return bool(ask(ctypes.c_void_p(connection.socketDescriptor()), name, ctypes.sizeof(name)))
+    return False
+
+
+class RemoteServer(QObject):
+    """GUI thread. Only the first copy to start listens. Make it early: requests wait until `serve` is called."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._server = QLocalServer(self)
+        self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+        self._lock: QLockFile | None = None
+        self.is_second_copy = False
+        self.fault = ""
+        try:
+            self._listen()
+        except OSError as error:
+            self.fault = f"{error}."
+
+    def _listen(self) -> None:
+        self._lock = QLockFile(str(remote.lock_path()))
+        self._lock.setStaleLockTime(0)  # stale only once its process is gone
+        if not self._lock.tryLock(0) and self._lock.error() == QLockFile.LockError.LockFailedError:
+            self.is_second_copy = True
+            return
+        QLocalServer.removeServer(remote.address())  # left by a copy that was killed
+        if not self._server.listen(remote.address()):
+            raise OSError(f"`handcue remote` is off: {self._server.errorString()}")
+
+    def serve(self, handler: Handler) -> None:
+        self._server.newConnection.connect(partial(self._accept, handler))
+        self._accept(handler)
+
+    def close(self) -> None:
+        self._server.close()
+        if self._lock:
+            self._lock.unlock()
+
+    def _accept(self, handler: Handler) -> None:
+        while connection := self._server.nextPendingConnection():
+            connection.setReadBufferSize(MAX_REQUEST_BYTES)
+            connection.disconnected.connect(connection.deleteLater)
+            connection.readyRead.connect(partial(self._answer, connection, handler))
+            self._answer(connection, handler)
+
+    def _answer(self, connection: QLocalSocket, handler: Handler) -> None:
+        if not connection.canReadLine() and connection.bytesAvailable() < MAX_REQUEST_BYTES:
+            return
+        try:
+            if _is_from_network(connection):
+                raise HandcueError("only this computer may send commands")
+            answer = handler(msgspec.json.decode(connection.readAll().data(), type=list[str]))
+        except (ValueError, msgspec.DecodeError):
+            answer = {"error": "the request was not understood"}
+        except HandcueError as error:
+            answer = {"error": str(error)}
+        connection.write(json.dumps(answer).encode() + b"\n")
+        connection.disconnectFromServer()

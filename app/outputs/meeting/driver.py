@@ -1,0 +1,174 @@
+"""Finds the meeting, and reaches it by the best route there is: its buttons, or else a key."""
+
+import sys
+import time
+from contextlib import suppress
+from functools import cached_property
+
+from handcue.app.outputs.meeting.apps import ANY_PROGRAM, ZOOM, ZOOM_RAISE_KEY, apps_for, plain_emoji
+from handcue.app.outputs.meeting.keys import send
+from handcue.app.outputs.meeting.learning import ButtonWatcher, Candidate
+from handcue.app.outputs.meeting.room import Room
+from handcue.app.outputs.meeting.tree.nodes import Tree, Window
+from handcue.app.settings import Meeting
+from handcue.inference.errors import HandcueError
+
+NO_MEETING = "no meeting was found. Join one, with its tab in front"
+TEST_SECONDS = 1.5  # long enough to see the hand go up
+
+# Searching a window is the costly step, and Teams' main window is open all day. So the idle polls search a window
+# when its title is new, and then ever more seldom.
+_EARLY_SEARCHES, _LATER_SEARCHES_EVERY = (1, 3, 9), 30
+
+
+def _open_tree() -> Tree:
+    if sys.platform == "linux":
+        from handcue.app.outputs.meeting.tree.atspi import AtspiTree
+
+        return AtspiTree()
+    from handcue.app.outputs.meeting.tree.uia_ax import Xa11yTree
+
+    return Xa11yTree()
+
+
+class Driver:
+    """One thread. An action returns what was done, or raises HandcueError with what the user must know."""
+
+    def __init__(self) -> None:
+        self.room: Room | None = None
+        self._meeting = Meeting()
+        self._apps = apps_for(self._meeting)
+        self._polls_seen: dict[str, int] = {}  # by title
+        self._why_not = NO_MEETING
+        self._raised_in = ""  # the app where the hand may be up
+
+    @cached_property
+    def tree(self) -> Tree:
+        return _open_tree()
+
+    def configure(self, meeting: Meeting) -> None:
+        self._meeting, self._apps, self.room, self._polls_seen = meeting, apps_for(meeting), None, {}
+
+    def close(self) -> None:
+        if "tree" in vars(self):
+            self.tree.close()
+
+    def look(self, idle: bool = False) -> Room | None:
+        if not (self.room and self.room.look()):
+            self.room, self._why_not = None, NO_MEETING
+            try:
+                self.room = self._search(idle)
+            except HandcueError as error:
+                self._why_not = str(error)
+        if self.room and self.room.raised is not None:
+            self._raised_in = self.room.app.name if self.room.raised else ""
+        return self.room
+
+    def find(self) -> str:
+        """Afresh, which also forgets a press that was never confirmed."""
+        self.room = None
+        if not (room := self.look()):
+            raise HandcueError(f"{self._why_not[0].upper()}{self._why_not[1:]}.")
+        return f"Found {room.app.name}."
+
+    def watch(self, watcher: ButtonWatcher) -> list[Candidate]:
+        windows = self.tree.windows(ANY_PROGRAM.fits_program)
+        return watcher.update([window for window in windows if self.knows(window.title, window.program)] or windows)
+
+    def knows(self, title: str, program: str) -> bool:
+        return any(app.window.fits(title, program) for app in self._apps)
+
+    def set_raised(self, raised: bool) -> str:
+        room, verb = self.look(), "raised" if raised else "lowered"
+        try:
+            if room and room.set_raised(raised):
+                self._raised_in = room.app.name if raised else ""
+                return f"Your hand is {verb} in {room.app.name}."
+            if raised and not self._raised_in:
+                self._raised_in = self._toggle_unseen(room)
+        except HandcueError as error:
+            where = room.app.name if room else "the meeting"
+            raise HandcueError(f"Your hand may not be {verb} in {where}: {error}.") from error
+        if raised:
+            return f"Asked {self._raised_in} to raise your hand. Handcue cannot see whether it did."
+        where, self._raised_in = self._raised_in, ""
+        if where:
+            raise HandcueError(f"Lower your hand in {where} yourself: Handcue cannot see whether it is still up.")
+        return ""
+
+    def react(self, gesture: str, emoji: str) -> str:
+        """With no meeting, or no such reaction in it, nothing happens."""
+        room, plain = self.look(), plain_emoji(emoji)
+        try:
+            if room and plain in room.app.reactions:
+                room.react(plain)
+                return f"Pressed {emoji} in {room.app.name}."
+            key = self._meeting.keys.get(gesture) or (room and room.app.reaction_keys.get(plain))
+            if key and (name := self._send_to_window(key, room)):
+                return f"Sent {key} to {name}."
+        except HandcueError as error:
+            raise HandcueError(f"{emoji} was not sent to the meeting: {error}.") from error
+        return ""
+
+    def test(self) -> str:
+        """Raises the hand, and lowers it again if the meeting confirmed that."""
+        with suppress(HandcueError):
+            self.find()
+        if self.room and self.room.raised:
+            raise HandcueError(f"Your hand is up in {self.room.app.name}. Lower it before the test.")
+        self._raised_in = ""
+        done = self.set_raised(True)
+        if not (self.room and self.room.can_be_read):
+            self._raised_in = ""
+            return f"{done} Look there, and lower it yourself."
+        name = self.room.app.name
+        time.sleep(TEST_SECONDS)
+        self.set_raised(False)
+        return f"It works: {name} raised your hand, and lowered it again."
+
+    def try_zoom_key(self) -> str:
+        """Only while Handcue has the focus, so that a key that Zoom does not take reaches nothing else."""
+        key = self._meeting.raise_key or ZOOM_RAISE_KEY
+        if not send.to_zoom(key):
+            raise HandcueError(
+                f"Zoom is not listening for {key}. Join a meeting, and in Zoom's Settings > Keyboard shortcuts, "
+                "make “Raise/lower hand” a global shortcut."
+            )
+        return f"Sent {key} to Zoom."
+
+    def _search(self, idle: bool) -> Room | None:
+        windows = self.tree.windows(lambda program: any(app.window.fits_program(program) for app in self._apps))
+        if idle:
+            self._polls_seen = {window.title: self._polls_seen.get(window.title, -1) + 1 for window in windows}
+            windows = [window for window in windows if self._is_due(self._polls_seen[window.title])]
+        rooms = [room for window in windows if (room := self._room_in(window))]
+        if len(rooms) > 1:
+            raise HandcueError(f"{len(rooms)} meetings are open. Leave all but one, or choose its app")
+        if rooms:
+            self._polls_seen = {}
+        return rooms[0] if rooms else None
+
+    @staticmethod
+    def _is_due(polls: int) -> bool:
+        return polls in _EARLY_SEARCHES or polls % _LATER_SEARCHES_EVERY == 0
+
+    def _room_in(self, window: Window) -> Room | None:
+        app = next((app for app in self._apps if app.window.fits(window.title, window.program)), None)
+        return room if app and (room := Room(app, window)).look() else None
+
+    def _toggle_unseen(self, room: Room | None) -> str:
+        """Returns the app's name."""
+        meeting = self._meeting
+        if room:
+            room.toggle_hand()
+            return room.app.name
+        if meeting.system_wide and send.to_zoom(meeting.raise_key or ZOOM_RAISE_KEY):
+            return ZOOM
+        if meeting.raise_key and (name := self._send_to_window(meeting.raise_key, None)):
+            return name
+        raise HandcueError(self._why_not)
+
+    def _send_to_window(self, key: str, room: Room | None) -> str:
+        """Returns the app's name, or nothing if it has no window."""
+        app = room.app if room else self._apps[-1] if self._meeting.app and self._apps else None
+        return app.name if app and send.to_window(key, app.window.fits) else ""

@@ -1,0 +1,33 @@
+"""Learns the hand button in any language, by watching while the user raises and lowers their hand."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from handcue.app.outputs.meeting.tree.nodes import Window
+
+
+class Candidate(NamedTuple):
+    raise_name: str
+    lower_name: str
+    title: str  # of its window
+    program: str
+
+
+class ButtonWatcher:
+    def __init__(self) -> None:
+        self._histories: defaultdict[Hashable, list[tuple[str, bool | None]]] = defaultdict(list)
+
+    def update(self, windows: Iterable[Window]) -> list[Candidate]:
+        """The buttons that have changed and changed back. The user must say which it is: Mute does that too."""
+        candidates = []
+        for window in windows:
+            for button in window.buttons():
+                history, now = self._histories[window.program, button.key], (button.name, button.pressed)
+                if button.name and now not in history[-1:]:
+                    history.append(now)
+                if len(history) >= 3 and history[-1] == history[-3]:
+                    down, up = history[-1], history[-2]
+                    down, up = (up, down) if down[1] else (down, up)  # the hand was up to begin with
+                    candidates.append(Candidate(down[0], up[0], window.title, window.program))
+        return candidates

@@ -1,0 +1,1 @@
+"""Other programs' windows and buttons, through the system's accessibility tree."""
