@@ -174,7 +174,6 @@ class Session(QObject):
             return
         for reaction in result.reactions:
             self.last_fired = reaction, moment.about(reaction.box)
-            self.noted.emit(f"{reaction.emoji} {title(reaction.gesture)}. If that was wrong, press W.")
         if not self.capturing:
             self.reactions.take(result, moment.frames[-1].shape[1::-1], seconds)
         threshold = self.recognizer.options.threshold

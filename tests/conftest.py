@@ -59,6 +59,7 @@ def open_window(qtbot, source):
     def opened(given=source, label=None, wait=True):
         window = Window(Session(Recognizer(), given, MaskReader()), label)
         windows.append(window)
+        window.session.start()
         qtbot.addWidget(window)
         with qtbot.waitActive(window):
             window.show()

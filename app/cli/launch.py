@@ -45,9 +45,10 @@ def launch(
     heartbeat = QTimer(window, interval=200)  # Python sees a signal only while it runs
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
+    window.session.start()
     window.show()
     window.activateWindow()  # with no window manager, its keys would be dead
     try:
         application.exec()
     finally:
-        window.close()
+        window.session.close()

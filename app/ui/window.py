@@ -1,217 +1,214 @@
-"""The main window: lays out the parts, and binds the keys."""
+"""The main window. It alone sees the whole session, and hands each part what it needs."""
 
-from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import (
-    QAccessible,
-    QAccessibleAnnouncementEvent,
-    QAction,
-    QCloseEvent,
-    QIcon,
-    QKeyEvent,
-    QKeySequence,
-)
-from PySide6.QtWidgets import (
-    QDialog,
-    QFrame,
-    QHBoxLayout,
-    QMainWindow,
-    QMenu,
-    QScrollArea,
-    QSystemTrayIcon,
-    QTabWidget,
-    QToolBar,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QStackedWidget, QWidget
 
-from handcue import assets
 from handcue.app.session import Session
-from handcue.app.ui.camera_picker import CameraPicker
+from handcue.app.sources.source import DEMO
+from handcue.app.state import Mode
+from handcue.app.ui.actions import CommandActions, add_action
+from handcue.app.ui.bars import ControlBar, TopBar
 from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.captures.panel import CapturePanel
 from handcue.app.ui.captures.silhouette_view import SilhouetteView
 from handcue.app.ui.captures.teach import TeachDialog
-from handcue.app.ui.gesture_panel import GesturePanel
 from handcue.app.ui.meeting_panel import MeetingPanel
-from handcue.app.ui.meter import Meter
-from handcue.app.ui.picture import Picture
-from handcue.app.ui.widgets import Notice, by_tab_only, filled, named
+from handcue.app.ui.palette import Palette
+from handcue.app.ui.panels.camera import CameraPage
+from handcue.app.ui.panels.gestures import GesturesPage
+from handcue.app.ui.panels.guide import Guide
+from handcue.app.ui.panels.options import OptionsPage
+from handcue.app.ui.panels.side_panel import Page, SidePanel
+from handcue.app.ui.stage.meter import Meter
+from handcue.app.ui.stage.no_picture import NoPicture
+from handcue.app.ui.stage.picture import Picture
+from handcue.app.ui.stage.stage import Stage
+from handcue.app.ui.views import View, Views
+from handcue.app.ui.widgets.bindings import follow
+from handcue.app.ui.widgets.controls import action_button, announce
+from handcue.app.ui.widgets.icons import app_icon
 from handcue.app.ui.widgets.theme import apply_theme
-from handcue.inference.gestures import NONE
-
-WELCOME = (
-    "Hold a thumb up, a peace sign or a raised hand still for half a second, and it becomes an emoji. "
-    "A click takes it back. For others to see it, switch on the virtual camera in the Meeting tab. "
-    "Nothing leaves this computer, and no picture is stored unless you ask."
-)
+from handcue.inference import Reaction
+from handcue.inference.gestures import NONE, title
 
 
-def _scrolling(panel: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(panel)
-    return area
-
-
-def _open(dialog: QDialog, parent: QWidget) -> None:
-    dialog.finished.connect(parent.activateWindow)  # with no window manager, its keys would stay dead
-    dialog.open()
-
-
-class Window(QMainWindow):
+class Window(Views):
     def __init__(self, session: Session, capture_label: str | None = None) -> None:
+        """With a label, it starts in capture mode."""
         super().__init__()
+        self.session, self._state, self._settings = session, session.state, session.settings
         self.setWindowTitle("Handcue")
-        self.setWindowIcon(QIcon(str(assets.FOLDER / "emoji" / "hand_raise.png")))
-        self.session = session
-        apply_theme(session.settings.current.theme)
-        self.picture = Picture(session)
-        self.silhouette = SilhouetteView(self.picture)
-        self.capture = CapturePanel(session, capture_label or NONE, self._set_caption)
-        self.meeting = MeetingPanel(session)
-        self.notice, self.welcome = Notice("Close"), Notice("Got it", lambda: session.change(welcomed=True))
-        self.tabs = named(QTabWidget(), "Settings")
-        for name, panel in (
-            ("&Gestures", GesturePanel(session)),
-            ("&Meeting", self.meeting),
-            ("&Capture", self.capture),
-        ):
-            self.tabs.addTab(_scrolling(panel), name)
-        self.tabs.setFixedWidth(self.fontMetrics().averageCharWidth() * 46)
-        self._toolbar = QToolBar("Actions", movable=False)
-        self._lay_out()
-        self._bind_keys()
-        self._add_tray_icon()
-        self.tabs.currentChanged.connect(self._on_tab)
-        session.told.connect(self._tell)
-        session.noted.connect(self._note)
-        session.changed.connect(self._follow)
-        session.pipeline.preview_ready.connect(self.silhouette.update)
-        session.pipeline.fault_changed.connect(self._announce)
-        if not session.settings.welcomed:
-            self.welcome.tell(WELCOME)
-        self._set_capturing(capture_label is not None)
-        session.start()
-
-    def _lay_out(self) -> None:
-        views = filled(QHBoxLayout(), self.picture, self.silhouette)
-        views.setSpacing(0)
-        views.setStretch(0, 3)
-        views.setStretch(1, 2)
-        column = filled(QVBoxLayout(), self.welcome, self.notice, views)
-        column.setStretch(2, 1)
-        self.setCentralWidget(centre := QWidget())
-        filled(QHBoxLayout(centre), column, self.tabs).setContentsMargins(0, 0, 0, 0)
-        self.addToolBar(self._toolbar)
-        self._toolbar.addWidget(CameraPicker(self.session))
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.statusBar().addPermanentWidget(Meter(self.picture))
+        self.setWindowIcon(app_icon())
+        apply_theme(self._settings.current.theme)
+        self._make_stage()
+        self._make_side(capture_label or NONE)
+        self._make_bars()
+        self._bind_capture_keys()
         self.setFocusProxy(self.picture)
         self.picture.setFocus()
-        self.resize(self.screen().availableSize().boundedTo(QSize(1180, 640)))
-
-    def _action(self, text: str, keys: list[str], run: Callable[[], object], shown: bool = True) -> QAction:
-        """On the window too, so that its key works while the toolbar is hidden."""
-        action = QAction(f"{text} ({keys[0]})", self, autoRepeat=False)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        action.triggered.connect(lambda: run())
-        self.addAction(action)
-        if shown:
-            self._toolbar.addAction(action)
-            by_tab_only(self._toolbar.widgetForAction(action))
-        return action
-
-    def _bind_keys(self) -> None:
-        session = self.session
-        self._pause = self._action("Pause", ["P"], lambda: session.set_paused(not session.paused))
-        self._pause.setCheckable(True)
-        self._action("Take back", ["Backspace"], session.reactions.take_back)
-        self._lower = self._action("Lower hand", ["L"], session.reactions.lower)
-        self._lower.setEnabled(False)
-        session.reactions.raised_changed.connect(self._lower.setEnabled)
-        self._action("That was wrong", ["W"], session.that_was_wrong)
-        self._action("Teach", ["T"], lambda: _open(TeachDialog(session, self), self))
-        self._action("Gallery", ["G"], lambda: _open(Gallery(session.library, self), self))
-        self._action("Full screen", ["F", "F11"], lambda: self._present(not self.picture.presenting))
-        self._action("Capture mode", ["C"], lambda: self._set_capturing(not session.capturing), shown=False)
-        self._action("Undo", ["Ctrl+Z"], session.library.undo, shown=False)
-        self._action("Back", ["Esc"], self._back, shown=False)
-        self._action("Quit", ["Ctrl+Q"], self.close, shown=False)
-        self._capture_keys = (
-            self._action("Background", ["B"], self.capture.take_background, shown=False),
-            self._action("Reset", ["R"], self.capture.reset, shown=False),
+        self.view_changed.connect(self._refresh)
+        follow(
+            self,
+            self._refresh,
+            self._state.changed,
+            self._settings.changed,
+            QApplication.styleHints().colorSchemeChanged,
         )
+        if capture_label is not None:
+            self.open_page(Page.CAPTURE)
+        elif not self._settings.current.welcomed and session.player.source != DEMO:
+            self.open_guide()
 
-    def _add_tray_icon(self) -> None:
-        self.tray, menu = QSystemTrayIcon(self.windowIcon(), self), QMenu(self)
-        menu.addActions([self._pause, self._lower])
-        menu.addAction("Show", self.showNormal)
-        menu.addAction("Quit", self.close)
-        self.tray.setContextMenu(menu)
-        self.tray.setVisible(QSystemTrayIcon.isSystemTrayAvailable())
+    def open_page(self, page: Page) -> None:
+        self._open_side(self.panel)
+        self.panel.open(page)
+
+    def open_guide(self) -> None:
+        session = self.session
+        if self.guide is None:
+            self.guide = Guide(session.player, self._state, self._settings, self.stage.seen)
+            self.guide.finished.connect(self._end_guide)
+            self.guide.as_sent_changed.connect(self.stage.set_as_sent)
+            session.reactions.sent.connect(self.guide.on_reaction)
+            self._side_stack.addWidget(self.guide)
+        self._state.leave(Mode.CAPTURING)
+        self._open_side(self.guide)
+        self.guide.go_to(0)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space is no shortcut, as a switch or button that has the focus needs it first."""
-        if event.key() != Qt.Key.Key_Space or not self.session.capturing:
+        if event.key() != Qt.Key.Key_Space or self._state.mode is not Mode.CAPTURING:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
             self.capture.trigger()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.capture.stop()
-        self.tray.hide()
-        self.session.close()
+        """The app may live on in the tray, where nothing would show that reactions are held back."""
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self._state.leave(Mode.CAPTURING)
 
-    def _set_capturing(self, capturing: bool) -> None:
-        self.tabs.setCurrentIndex(self.tabs.count() - 1 if capturing else 0)
+    def _make_stage(self) -> None:
+        session, commands = self.session, self.session.commands
+        self.picture = Picture(session.pipeline, session.reactions)
+        self.no_picture = NoPicture(commands.camera_on, partial(session.player.play, DEMO))
+        self.silhouette = SilhouetteView(self.picture)
+        self.stage = Stage(self.picture, self.no_picture, self.silhouette, self._state, self._settings)
+        self.picture.clicked.connect(commands.take_back)
+        self.picture.previewed.connect(lambda: self.silhouette.update())
+        session.pipeline.looked.connect(self.stage.look)
+        session.messages.warning.connect(self.stage.toasts.warn)
+        session.messages.status.connect(self.stage.toasts.show_status)
+        session.reactions.sent.connect(self._announce_reaction)
+
+    def _make_side(self, capture_label: str) -> None:
+        session, state, settings = self.session, self._state, self._settings
+        self.gestures = GesturesPage(state, settings, self.stage.seen, self._teach)
+        self.capture = CapturePanel(session, capture_label, self.stage.set_prompt)
+        self.meeting = MeetingPanel(session)
+        pages = {
+            Page.GESTURES: self.gestures,
+            Page.CAMERA: CameraPage(session.player, state, settings, session.commands),
+            Page.MEETING: self.meeting,
+            Page.CAPTURE: self.capture,
+            Page.SETTINGS: OptionsPage(settings, QWidget()),
+        }
+        self.panel, self._side_stack = SidePanel(pages, state), QStackedWidget()
+        self.guide: Guide | None = None
+        self._side_stack.addWidget(self.panel)
+
+    def _make_bars(self) -> None:
+        add, asked = partial(add_action, self), CommandActions(self, self.session.commands, self._state, self._settings)
+        self._explain = add("How it works", "H", self._refresh, "nodes", checkable=True)
+        self._fold = add("Side panel", "S", self._toggle_side, "panel", checkable=True)
+        small = add("Small view, always on top", "M", partial(self._toggle_view, View.SMALL), "mini")
+        full = add("Full screen", "F; F11", partial(self._toggle_view, View.FULL_SCREEN), "full-screen")
+        normal = add("Back to the window", "", partial(self.set_view, View.NORMAL), "expand")
+        leave = add("Leave full screen", "", partial(self.set_view, View.NORMAL), "close")
+        add("Back", "Esc", self._back)
+        menu = QMenu(self)
+        for group in (
+            (asked.pause_for_an_hour,),
+            self._capture_actions(),
+            (add("First steps", "F1", self.open_guide, "info"), add("Quit", "Ctrl+Q", QApplication.quit)),
+        ):
+            menu.addActions(group)
+            menu.addSeparator()
+        views, set_up = (self._explain, small, full, self._fold), partial(self.open_page, Page.CAMERA)
+        self.top_bar = TopBar(self._state, self._settings, set_up, Meter(self.picture), views, menu)
+        self.emoji_palette = Palette(self, self._settings, self.session.commands.react)
+        always = (asked.camera_off, asked.pause)
+        controls = ControlBar(
+            (*always, asked.quiet), self.emoji_palette, (asked.take_back, asked.lower_hand, asked.wrong)
+        )
+        small_controls = ControlBar(always, None, (asked.take_back, asked.lower_hand, normal))
+        self.arrange(self.top_bar, self.stage, controls, small_controls, self._side_stack, action_button(leave))
+
+    def _capture_actions(self) -> tuple[QAction, ...]:
+        add, library = partial(add_action, self), self.session.library
+        return (
+            add("Teach a gesture…", "T", self._teach, "plus"),
+            add("Gallery…", "G", lambda: self._open(Gallery(library, self)), "gallery"),
+            add("Capture mode", "C", self._toggle_capture, "capture"),
+            add("Undo", "Ctrl+Z", library.undo, "undo"),
+        )
+
+    def _bind_capture_keys(self) -> None:
+        self._background_keys = (
+            add_action(self, "Take the background", "B", self.capture.take_background),
+            add_action(self, "Reset the background", "R", self.capture.reset),
+        )
+
+    def _refresh(self) -> None:
+        settings, presenting = self._settings.current, self.view is View.FULL_SCREEN
+        explaining = self._explain.isChecked() and self.view is not View.SMALL
+        apply_theme("dark" if presenting else settings.theme)
+        self.stage.set_view(presenting, explaining)
+        self._fold.setChecked(settings.panel_open)
+        self.set_side_open(settings.panel_open)
+        for action in self._background_keys:
+            action.setEnabled(self._state.mode is Mode.CAPTURING or explaining)
+
+    def _announce_reaction(self, reaction: Reaction) -> None:
+        announce(self, title(reaction.gesture))
+
+    def _open(self, dialog: QDialog) -> None:
+        dialog.finished.connect(self.activateWindow)  # with no window manager, its keys would stay dead
+        dialog.open()
+
+    def _teach(self) -> None:
+        self._open(TeachDialog(self.session, self))
+
+    def _open_side(self, content: QWidget) -> None:
+        self.set_view(View.NORMAL)
+        self._side_stack.setCurrentWidget(content)
+        self._settings.change(panel_open=True)
+
+    def _end_guide(self) -> None:
+        self._settings.change(welcomed=True)
+        self._side_stack.setCurrentWidget(self.panel)
         self.picture.setFocus()
 
-    def _on_tab(self, index: int) -> None:
-        self.capture.stop()
-        self.session.set_capturing(index == self.tabs.count() - 1)
-        if self.session.capturing:
-            self._note("Capture mode: B takes the background, R resets it, Space captures. Reactions are held back.")
+    def _toggle_side(self) -> None:
+        self._settings.change(panel_open=not self._settings.current.panel_open)
 
-    def _follow(self) -> None:
-        paused, capturing = self.session.paused, self.session.capturing
-        self._pause.setChecked(paused)
-        self.silhouette.setVisible(capturing)
-        for action in self._capture_keys:
-            action.setEnabled(capturing)
-        self.tray.setToolTip("Handcue (paused)" if paused else "Handcue")
-        self.tray.setIcon(QIcon(self.windowIcon().pixmap(64, QIcon.Mode.Disabled if paused else QIcon.Mode.Normal)))
+    def _toggle_view(self, view: View) -> None:
+        self.set_view(View.NORMAL if self.view is view else view)
 
-    def _present(self, presenting: bool) -> None:
-        self.picture.presenting = presenting
-        for widget in (self._toolbar, self.tabs, self.statusBar()):
-            widget.setVisible(not presenting)
-        self.welcome.hide()
-        full = Qt.WindowState.WindowFullScreen
-        self.setWindowState(self.windowState() | full if presenting else self.windowState() & ~full)
+    def _toggle_capture(self) -> None:
+        if self._state.mode is Mode.CAPTURING:
+            self._state.leave(Mode.CAPTURING)
+        else:
+            self.open_page(Page.CAPTURE)
+        self.picture.setFocus()
 
     def _back(self) -> None:
-        if self.picture.presenting:
-            self._present(False)
+        if self.view is View.FULL_SCREEN:
+            self.set_view(View.NORMAL)
         elif not self.picture.hasFocus():
             self.picture.setFocus()
         else:
-            self.session.reactions.take_back()
-
-    def _set_caption(self, text: str) -> None:
-        self.picture.caption = text
-
-    def _announce(self, message: str) -> None:
-        """To screen readers."""
-        if message:
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message))
-
-    def _tell(self, message: str) -> None:
-        self.notice.tell(message)
-        self._announce(message)
-
-    def _note(self, message: str) -> None:
-        self.statusBar().showMessage(message)
-        self._announce(message)
+            self.session.commands.take_back()

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from handcue.app.ui.picture import BACKDROP, Picture
+from handcue.app.ui.stage.picture import BACKDROP, Picture
 from handcue.app.ui.widgets import as_pixmap, named
 
 

@@ -1,9 +1,12 @@
 """Labels, buttons and boxes."""
 
+import html
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction
 from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QToolButton, QWidget
 
 from handcue.app.ui.widgets.icons import icon
@@ -36,6 +39,26 @@ def text_label(text: str = "") -> QLabel:
     return QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
 
 
+def as_markup(message: str) -> str:
+    """A message for a label, with its `commands` in a fixed-width font. The rest stays text."""
+    text = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(message))
+    return f'<p style="white-space: pre-wrap">{text}</p>'
+
+
+def message_label() -> QLabel:
+    """Takes `as_markup` text, which the user can copy."""
+    label = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, minimumWidth=60)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return label
+
+
+def announce(widget: QWidget, message: str) -> None:
+    """To screen readers."""
+    if message:
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, message))
+
+
 def hint_label(text: str = "") -> QLabel:
     return of_kind(text_label(text), "hint")
 
@@ -56,6 +79,14 @@ def icon_button(icon_name: str, name: str, clicked: Callable[[], object]) -> QTo
     """`name` is its tooltip too."""
     made = by_tab_only(named(QToolButton(icon=icon(icon_name), iconSize=QSize(18, 18), toolTip=name), name))
     made.clicked.connect(lambda: clicked())
+    return made
+
+
+def action_button(action: QAction, kind: str = "", side: int = 34, icon_side: int = 20) -> QToolButton:
+    """Shows the action's icon, with its text and key as the tooltip."""
+    made = of_kind(by_tab_only(QToolButton(iconSize=QSize(icon_side, icon_side))), kind)
+    made.setDefaultAction(action)
+    made.setFixedSize(side, side)
     return made
 
 

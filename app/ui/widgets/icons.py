@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QIconEngine, QImage, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QIconEngine, QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QWidget
 
 from handcue.app.ui.widgets.theme import ICONS, colours
 
@@ -39,6 +40,19 @@ class _ThemedIcon(QIconEngine):
 def icon(name: str, role: str = "text") -> QIcon:
     """`name` is a file in assets/icons, and `role` a field of `Colours`."""
     return QIcon(_ThemedIcon(name, role))
+
+
+class IconLabel(QWidget):
+    """An icon that is no button."""
+
+    def __init__(self, shown: QIcon, side: int = 20) -> None:
+        super().__init__()
+        self._icon = shown
+        self.setFixedSize(side, side)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._icon.paint(painter, self.rect())
 
 
 def app_icon() -> QIcon:

@@ -2,7 +2,8 @@
 
 from typing import TypeVar
 
-from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QFrame, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 from handcue.app.ui.widgets.controls import of_kind
 
@@ -48,3 +49,9 @@ def form(*rows: tuple[str, QWidget]) -> QFormLayout:
         layout.addRow(caption, field)
         layout.labelForField(field).setMinimumHeight(field.fontMetrics().height() + 16)  # level with the field's text
     return layout
+
+
+def scrolling(page: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area.setWidget(page)
+    return area

@@ -1,0 +1,102 @@
+"""The camera that Handcue reads, and the virtual camera that it sends to."""
+
+from typing import get_args
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from handcue.app.commands import Commands
+from handcue.app.outputs import virtual_camera
+from handcue.app.pipeline.player import Player
+from handcue.app.settings import Resolution, Rotation
+from handcue.app.settings_store import SettingsStore
+from handcue.app.sources.camera import list_cameras
+from handcue.app.sources.source import DEMO, Source
+from handcue.app.state import State
+from handcue.app.ui.widgets import card, form, heading, panel_layout
+from handcue.app.ui.widgets.bindings import Choice, bound_switch, follow
+from handcue.app.ui.widgets.controls import as_markup, message_label
+
+_RESOLUTIONS = {lines: f"{lines}p" for lines in get_args(Resolution)}
+_ROTATIONS = dict(zip(get_args(Rotation), ("Upright", "Turn right", "Upside down", "Turn left"), strict=True))
+
+
+def camera_card(player: Player, settings: SettingsStore) -> QFrame:
+    """The source, and how its picture is turned."""
+    first = player.source  # a file from the command line stays in the list
+
+    def sources() -> dict[Source, str]:
+        listed = [*list_cameras(), DEMO]
+        others = [source for source in listed if source.name != player.source.name or player.source in listed]
+        known = {source.name for source in listed} | {player.source.name}
+        return {source: source.name for source in [*[first] * (first.name not in known), player.source, *others]}
+
+    changed = settings.changed
+    source = Choice(player.changed, lambda: player.source, player.play, sources)
+    resolution = Choice(
+        changed, lambda: settings.current.resolution, lambda new: settings.change(resolution=new), _RESOLUTIONS.copy
+    )
+    rotation = Choice(
+        changed, lambda: settings.current.rotation, lambda new: settings.change(rotation=new), _ROTATIONS.copy
+    )
+    flip = bound_switch(
+        "Flip left and right",
+        changed,
+        lambda: settings.current.flip,
+        lambda on: settings.change(flip=on),
+        "For a camera that mirrors its own picture.",
+    )
+    return card(form(("Camera", source), ("Resolution", resolution), ("Rotation", rotation)), flip)
+
+
+def virtual_camera_status(state: State, is_on: bool) -> str:
+    if not is_on:
+        return "Switch it on, and others see your reactions in your video."
+    if state.virtual_camera:
+        return f"In the meeting app, pick this camera: {state.virtual_camera}"
+    return state.virtual_camera_fault or "Starting…"
+
+
+def virtual_camera_card(state: State, settings: SettingsStore) -> QFrame:
+    def devices() -> dict[str, str]:
+        return {"": "Automatic"} | {
+            name: name
+            for name in [*getattr(virtual_camera, "list_devices", list)(), settings.current.output_device]
+            if name
+        }
+
+    changed, status = settings.changed, message_label()
+    on = bound_switch(
+        "Virtual camera",
+        changed,
+        lambda: settings.current.virtual_camera,
+        lambda on: settings.change(virtual_camera=on),
+    )
+    device = Choice(
+        changed, lambda: settings.current.output_device, lambda name: settings.change(output_device=name), devices
+    )
+
+    def refresh() -> None:
+        status.setText(as_markup(virtual_camera_status(state, settings.current.virtual_camera)))
+
+    follow(status, refresh, state.changed, changed)
+    return card(on, status, form(("Output device", device)))
+
+
+class CameraPage(QWidget):
+    def __init__(self, player: Player, state: State, settings: SettingsStore, commands: Commands) -> None:
+        super().__init__()
+        on = bound_switch(
+            "Camera on",
+            state.changed,
+            lambda: state.camera_on,
+            lambda on: commands.camera_on() if on else commands.camera_off(),
+            "Off releases it, and its light goes out.",
+        )
+        panel_layout(
+            self,
+            heading("What Handcue sees"),
+            card(on),
+            camera_card(player, settings),
+            heading("What the meeting sees"),
+            virtual_camera_card(state, settings),
+        )

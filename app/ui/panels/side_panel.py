@@ -1,0 +1,61 @@
+"""The tabs beside the picture. The Capture tab and capture mode go together."""
+
+from collections.abc import Mapping
+from enum import Enum
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedLayout, QToolButton, QVBoxLayout, QWidget
+
+from handcue.app.state import Mode, State
+from handcue.app.ui.widgets import by_tab_only, filled, icon, named
+from handcue.app.ui.widgets.bindings import follow
+from handcue.app.ui.widgets.controls import of_kind
+from handcue.app.ui.widgets.layouts import scrolling
+
+
+class Page(Enum):
+    """Each one's title and icon."""
+
+    GESTURES = "&Gestures", "hand"
+    CAMERA = "C&amera", "camera"
+    MEETING = "&Meeting", "people"
+    CAPTURE = "&Capture", "capture"
+    SETTINGS = "&Settings", "sliders"
+
+
+class SidePanel(QWidget):
+    def __init__(self, pages: Mapping[Page, QWidget], state: State) -> None:
+        super().__init__()
+        named(self, "Side panel")
+        self._state, self._stack = state, QStackedLayout()
+        self.page = self._before_capture = Page.GESTURES
+        self.tabs = {page: self._tab(page) for page in Page}
+        tabs = filled(QHBoxLayout(spacing=2), *self.tabs.values())
+        filled(QVBoxLayout(self), tabs, self._stack).setContentsMargins(0, 0, 0, 0)
+        for page in Page:
+            self._stack.addWidget(scrolling(pages[page]))
+        follow(self, self._refresh, state.changed)
+
+    def open(self, page: Page) -> None:
+        if page is Page.CAPTURE:
+            self._state.enter(Mode.CAPTURING)
+        else:
+            self._before_capture = page
+            self._state.leave(Mode.CAPTURING)
+        self._refresh()
+
+    def _tab(self, page: Page) -> QToolButton:
+        title, icon_name = page.value
+        tab = QToolButton(text=title, icon=icon(icon_name, "muted"), iconSize=QSize(20, 20), checkable=True)
+        tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        tab.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        tab.clicked.connect(partial(self.open, page))
+        return of_kind(by_tab_only(tab), "tab")
+
+    def _refresh(self) -> None:
+        if self._state.mode is not Mode.TEACHING:
+            self.page = Page.CAPTURE if self._state.mode is Mode.CAPTURING else self._before_capture
+        self._stack.setCurrentIndex(list(Page).index(self.page))
+        for page, tab in self.tabs.items():
+            tab.setChecked(page is self.page)

@@ -1,0 +1,1 @@
+"""The live picture, and what is shown on and under it."""

@@ -1,0 +1,143 @@
+"""The live picture: mirrored, with the reactions and the marks. It paints only when one of them changes."""
+
+import time
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from handcue.app.pipeline.pipeline import Pipeline, Preview
+from handcue.app.reactions.reactions import Reactions
+from handcue.app.reactions.renderer import paint_overlay
+from handcue.app.ui.stage.marks import paint_hands, paint_pill
+from handcue.app.ui.widgets import as_qimage, colours, named
+from handcue.app.ui.widgets.images import fitted_rect, round_off
+
+BACKDROP = QColor("#0c0d12")
+ANIMATION_MS = 45  # just slower than a camera, so that its frames drive the animation when they can
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What is shown besides the picture and the reactions."""
+
+    boxes: bool = False
+    joints: bool = False
+    as_sent: bool = False  # as the meeting sees it: unmirrored, and with no marks
+    hint: str = ""
+    caption: str = ""
+    prompt: str = ""  # large enough to read from across a room
+
+
+class Picture(QWidget):
+    clicked = Signal()
+    previewed = Signal(Preview)
+    area_changed = Signal()
+
+    def __init__(self, pipeline: Pipeline, reactions: Reactions) -> None:
+        super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
+        named(self, "Live picture").setMinimumSize(240, 135)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.preview: Preview | None = None
+        self.marks = Marks()
+        self.area = QRectF()  # where the frame is
+        self.frames_shown = 0
+        self._pipeline, self._reactions, self._frame_size = pipeline, reactions, QSizeF(16, 9)
+        self._animation = QTimer(self, singleShot=True, interval=ANIMATION_MS)
+        self._animation.timeout.connect(self._redraw)
+        pipeline.preview_ready.connect(self._take_preview)
+        reactions.overlay_changed.connect(self._redraw)
+
+    def set_marks(self, marks: Marks) -> None:
+        if marks != self.marks:
+            self.marks = marks
+            self._redraw()
+
+    def clear(self) -> None:
+        self.preview = None
+        self._redraw()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.window().windowHandle().installEventFilter(self)
+        self._fit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pipeline.set_view(None)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Some systems say when the window is covered, or on another desktop."""
+        if event.type() in (QEvent.Type.Expose, QEvent.Type.DevicePixelRatioChange):
+            self._ask_for_previews()
+        return False
+
+    def _ask_for_previews(self) -> None:
+        can_be_seen = self.isVisible() and self.window().windowHandle().isExposed()
+        size = self.size() * self.devicePixelRatioF()
+        self._pipeline.set_view((size.width(), size.height()) if can_be_seen else None)
+
+    def _fit(self) -> None:
+        """On whole device pixels, and at the preview's own size if that fits, so that painting is a plain copy."""
+        ratio = self.devicePixelRatioF()
+        room = QRectF(QPointF(), QSizeF(self.size()) * ratio)
+        area = fitted_rect(self._frame_size, room)
+        size = self._frame_size if abs(area.width() - self._frame_size.width()) < 4 else QSizeF(area.size().toSize())
+        corner = QPointF((room.width() - size.width()) // 2, (room.height() - size.height()) // 2)
+        self.area = QRectF(corner / ratio, size / ratio)
+        self._ask_for_previews()
+        self.area_changed.emit()
+        self.update()
+
+    def _redraw(self) -> None:
+        self.update(self.area.toAlignedRect())
+
+    def _take_preview(self) -> None:
+        if preview := self._pipeline.previews.take():
+            self.preview = preview
+            self.frames_shown += 1
+            if (size := QSizeF(*preview.mirrored_bgra.shape[1::-1])) != self._frame_size:
+                self._frame_size = size
+                self._fit()
+            self._redraw()
+            self.previewed.emit(preview)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        overlay, now, around = self._reactions.overlay, time.monotonic(), colours().window
+        with QPainter(self) as painter:
+            for margin in event.region().subtracted(self.area.toRect().adjusted(1, 1, -1, -1)):  # type: ignore[attr-defined]
+                painter.fillRect(margin, QColor(around))
+            self._paint_frame(painter)
+            paint_overlay(painter, self.area, overlay, now, mirrored=not self.marks.as_sent)
+            if not self.marks.as_sent:
+                self._paint_marks(painter)
+            round_off(painter, self.area, around)
+        if overlay.is_animating(now):
+            self._animation.start()
+
+    def _paint_frame(self, painter: QPainter) -> None:
+        if self.preview is None:
+            painter.fillRect(self.area, BACKDROP)
+        else:
+            frame = self.preview.mirrored_bgra
+            frame = frame[:, ::-1].copy() if self.marks.as_sent else frame
+            painter.drawImage(self.area, as_qimage(frame))
+
+    def _paint_marks(self, painter: QPainter) -> None:
+        area, marks = self.area, self.marks
+        px = max(area.height() / 32, self.fontInfo().pixelSize())
+        painter.save()
+        painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.preview and (self.preview.hands or marks.boxes):
+            paint_hands(painter, area, self.preview, marks.boxes, marks.joints, px)
+        bottom = area.bottom() - px
+        for text, times in ((marks.prompt, 2), (marks.caption, 1.2), (marks.hint, 1)):
+            if text:
+                bottom = paint_pill(painter, area, QPointF(area.center().x(), bottom), text, times * px).top() - px / 2
+        painter.restore()

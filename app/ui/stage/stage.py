@@ -1,0 +1,121 @@
+"""The picture with all that goes on and under it, following the state and the settings."""
+
+import time
+from dataclasses import replace
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from handcue.app.pipeline.pipeline import Preview
+from handcue.app.reactions.demo import caption_at
+from handcue.app.settings_store import SettingsStore
+from handcue.app.state import Mode, State
+from handcue.app.ui.stage import hints
+from handcue.app.ui.stage.how_it_works import TWO_ROWS_BELOW, HowItWorks, Snapshot
+from handcue.app.ui.stage.legend import Legend
+from handcue.app.ui.stage.no_picture import NoPicture
+from handcue.app.ui.stage.picture import Picture
+from handcue.app.ui.stage.toasts import Toasts
+from handcue.app.ui.widgets import filled
+from handcue.app.ui.widgets.bindings import follow
+from handcue.app.ui.widgets.controls import announce
+from handcue.app.ui.widgets.gesture_card import SeenGestures
+from handcue.inference import Result
+from handcue.inference.captures.capture import Moment
+
+PAUSED = "Paused. Press P to go on"
+LEGEND_SHARE, HOW_IT_WORKS_SHARE = 0.16, 0.26  # of the height
+
+
+class Stage(QWidget):
+    def __init__(
+        self, picture: Picture, no_picture: NoPicture, silhouette: QWidget, state: State, settings: SettingsStore
+    ) -> None:
+        super().__init__()
+        self._picture, self._no_picture, self._silhouette = picture, no_picture, silhouette
+        self._state, self._settings = state, settings
+        self._presenting = self._explaining = False
+        self._hint, self._steady = "", hints.SteadyHint()
+        self.seen = SeenGestures(self)
+        self.legend, self.how_it_works = Legend(state, settings, self.seen), HowItWorks()
+        no_picture.setParent(picture)
+        self.toasts = Toasts(picture)
+        views = filled(QHBoxLayout(), picture, silhouette)
+        views.setStretch(0, 3)
+        views.setStretch(1, 2)
+        column = filled(QVBoxLayout(self), views, self.how_it_works, self.legend)
+        for row in range(column.count()):
+            column.setStretch(row, 1)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(10)
+        picture.previewed.connect(self._on_preview)
+        picture.area_changed.connect(self._place_on_picture)
+        follow(self, self._refresh, state.changed, settings.changed)
+
+    def set_view(self, presenting: bool, explaining: bool) -> None:
+        """An audience sees the gestures or how it works, and no hints or messages."""
+        self._presenting, self._explaining = presenting, explaining
+        self.toasts.hold(presenting)
+        self._refresh()
+
+    def set_prompt(self, text: str) -> None:
+        self._picture.set_marks(replace(self._picture.marks, prompt=text))
+        announce(self, text)
+
+    def set_as_sent(self, as_sent: bool) -> None:
+        self._picture.set_marks(replace(self._picture.marks, as_sent=as_sent))
+
+    def look(self, result: Result, moment: Moment) -> None:
+        """Takes what the recognizer made of a frame."""
+        preview, settings = self._picture.preview, self._settings.current
+        if preview is None or not self.isVisible():
+            return
+        self.seen.see(result)
+        reason = hints.reason(result.hands, self._state.mode, settings.quiet, hints.is_dark(preview.mirrored_bgra))
+        if result.reactions and self._state.mode is Mode.REACTING:
+            self._steady = hints.SteadyHint()
+        if (hint := self._steady.update(reason, time.monotonic())) != self._hint:
+            self._hint = hint
+            announce(self, hint)
+            self._refresh()
+        if self._explaining:
+            mask = preview.silhouette.mask if preview.silhouette else None
+            self.how_it_works.present(Snapshot(moment.best_first(), settings.options.threshold, mask))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.legend.setMaximumHeight(round(LEGEND_SHARE * self.height()))
+        smallest = 230 if self.width() < TWO_ROWS_BELOW else 130
+        self.how_it_works.setMaximumHeight(max(round(HOW_IT_WORKS_SHARE * self.height()), smallest))
+
+    def _on_preview(self, preview: Preview) -> None:
+        if not self._state.camera_open or self._state.fault:  # it was on its way when the picture stopped
+            self._picture.clear()
+            return
+        self._no_picture.hide()
+        caption = caption_at(preview.position_seconds) if self._state.is_demo else ""
+        if caption != self._picture.marks.caption:
+            self._picture.set_marks(replace(self._picture.marks, caption=caption))
+            announce(self, caption)
+
+    def _place_on_picture(self) -> None:
+        area = self._picture.area.toRect()
+        self._no_picture.setGeometry(area)
+        self.toasts.set_room(area)
+
+    def _refresh(self) -> None:
+        state, picture = self._state, self._picture
+        if state.fault or not state.camera_open:
+            picture.clear()
+            picture.set_marks(replace(picture.marks, caption=""))
+            self.how_it_works.present(Snapshot())
+            self._hint = ""
+        if picture.preview is None:
+            self._no_picture.explain(state, self._presenting)
+            self._no_picture.show()
+        hint = PAUSED if state.mode is Mode.PAUSED else "" if self._presenting else self._hint
+        asked = self._settings.current.show_boxes and not self._presenting
+        boxes = asked or self._explaining or state.mode >= Mode.CAPTURING
+        picture.set_marks(replace(picture.marks, boxes=boxes, joints=self._explaining, hint=hint))
+        self._silhouette.setVisible(state.mode is Mode.CAPTURING and not self._explaining)
+        self.how_it_works.setVisible(self._explaining)
+        self.legend.setVisible(self._presenting and not self._explaining)

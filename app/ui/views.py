@@ -1,0 +1,98 @@
+"""Arranges the window's parts: beside or above each other, alone in full screen, or small and on top."""
+
+from enum import Enum, auto
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
+
+from handcue.app.ui.widgets import filled
+
+MARGIN = 12
+STACKED_BELOW = 820  # pixels of width, below which the side panel goes under the picture
+NORMAL_SIZE, SMALL_SIZE = QSize(1280, 660), QSize(336, 242)
+MIN_SIZE, MIN_SMALL_SIZE = QSize(480, 400), QSize(260, 200)
+
+
+class View(Enum):
+    NORMAL = auto()
+    FULL_SCREEN = auto()
+    SMALL = auto()
+
+
+class Views(QWidget):
+    """The top-level window, with no knowledge of what its parts do."""
+
+    view_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view = View.NORMAL
+        self._side_is_open, self._normal_geometry = True, QRect()
+
+    def arrange(
+        self, top: QWidget, stage: QWidget, controls: QWidget, small_controls: QWidget, side: QWidget, leave: QWidget
+    ) -> None:
+        """`leave` is the button that ends full screen."""
+        self._top, self._controls, self._small_controls, self._side = top, controls, small_controls, side
+        self._leave = leave
+        column = filled(QVBoxLayout(spacing=8), top, stage, controls, small_controls)
+        column.setStretch(1, 1)
+        self._row = filled(QBoxLayout(QBoxLayout.Direction.LeftToRight, self), column, side)
+        self._row.setSpacing(MARGIN)
+        leave.setParent(self)
+        self.resize(self.screen().availableSize().boundedTo(NORMAL_SIZE))
+        self._show_parts()
+        self._fit_side()
+
+    def set_side_open(self, is_open: bool) -> None:
+        self._side_is_open = is_open
+        self._show_parts()
+
+    def set_view(self, view: View) -> None:
+        if view is self.view:
+            return
+        before, self.view = self.view, view
+        if before is View.NORMAL:
+            self._normal_geometry = self.normalGeometry()
+        self.view_changed.emit()
+        self._show_parts()
+        full = Qt.WindowState.WindowFullScreen
+        self.setWindowState(self.windowState() | full if view is View.FULL_SCREEN else self.windowState() & ~full)
+        if View.SMALL in (before, view):
+            self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, view is View.SMALL)  # this hides the window
+            if view is View.SMALL:
+                self.setWindowState(Qt.WindowState.WindowNoState)
+                self.resize(SMALL_SIZE)
+            elif view is View.NORMAL:
+                self.setGeometry(self._normal_geometry)
+        self.bring_up()
+
+    def bring_up(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_side()
+        self._leave.move(self.width() - self._leave.width() - MARGIN, MARGIN)
+
+    def _show_parts(self) -> None:
+        is_normal, is_small = self.view is View.NORMAL, self.view is View.SMALL
+        self._top.setVisible(is_normal)
+        self._controls.setVisible(is_normal)
+        self._side.setVisible(is_normal and self._side_is_open)
+        self._small_controls.setVisible(is_small)
+        self._leave.setVisible(self.view is View.FULL_SCREEN)
+        self._row.setContentsMargins(*[MARGIN // 2 if is_small else MARGIN] * 4)
+        self.setMinimumSize(MIN_SMALL_SIZE if is_small else MIN_SIZE)
+
+    def _fit_side(self) -> None:
+        is_stacked = self.width() < STACKED_BELOW
+        self._row.setDirection(QBoxLayout.Direction.TopToBottom if is_stacked else QBoxLayout.Direction.LeftToRight)
+        self._row.setStretch(0, 1)
+        self._row.setStretch(1, is_stacked)
+        width = max(340, 23 * self.fontMetrics().height())  # larger text gets a wider panel
+        self._side.setMinimumWidth(1 if is_stacked else width)
+        self._side.setMaximumWidth(STACKED_BELOW if is_stacked else width)

@@ -1,0 +1,158 @@
+"""Makes the docs' pictures from the demo: every view in light and dark, and the contact sheet of the effects.
+
+The real window plays the demo through the real models, with no display and with settings of its own.
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog
+
+from handcue.app.session import Session
+from handcue.app.sources.source import DEMO
+from handcue.app.ui.panels.side_panel import Page
+from handcue.app.ui.views import NORMAL_SIZE, View
+from handcue.app.ui.window import Window
+from handcue.inference import Reaction, Recognizer
+from handcue.inference.models.mask_reader import MaskReader
+
+FOLDER = Path(__file__).parents[1] / "docs" / "screenshots"
+FONT, POINTS = "Inter", 10  # where it is installed
+QUALITY = 82
+PATIENCE_SECONDS = 180  # a few rounds of the demo
+
+
+def wait(seconds: float) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def wait_until(is_so: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not is_so():
+        if time.monotonic() > deadline:
+            raise TimeoutError("the demo never showed what this view needs")
+        wait(0.02)
+
+
+def grab(window: Window) -> QImage:
+    """The window with its popup, or else its dialog alone."""
+    if dialogs := [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()]:
+        return dialogs[0].grab().toImage()
+    image = window.grab().toImage()
+    if popup := QApplication.activePopupWidget():
+        corner = window.mapFromGlobal(popup.pos())
+        x, y = (
+            min(corner.x(), window.width() - popup.width() - 8),
+            min(corner.y(), window.height() - popup.height() - 8),
+        )
+        with QPainter(image) as painter:
+            painter.drawPixmap(QPoint(x, y), popup.grab())
+    return image
+
+
+def views(window: Window) -> Iterator[str]:
+    """Brings each view up, and yields its name."""
+    sent: list[Reaction] = []
+    window.session.reactions.sent.connect(sent.append)
+
+    def after_reaction(seconds: float, hands: int = 1) -> None:
+        sent.clear()
+        wait_until(lambda: any(reaction.hands == hands for reaction in sent))
+        wait(seconds)
+
+    def press(key: Qt.Key) -> None:
+        window.activateWindow()
+        wait(0.1)
+        QTest.keyClick(window, key)
+
+    wait_until(lambda: window.picture.preview)
+    window.open_guide()
+    assert window.guide
+    for step, name in enumerate(("camera", "thumb", "virtual-camera", "as-sent")):
+        window.guide.go_to(step)
+        if name == "thumb":
+            wait_until(lambda: window.guide and window.guide.verdict.text())
+            wait(0.4)
+        yield f"guide-{name}"
+    window.guide.finished.emit()
+    after_reaction(0.9, hands=2)
+    yield "window"
+    window.gestures.edit("thumb_up")
+    assert window.gestures.editor
+    wait(0.8)
+    yield "gesture"
+    window.gestures.editor.emoji.click()
+    yield "emoji-picker"
+    QApplication.activePopupWidget().close()
+    window.gestures.editor.back.click()
+    for page in (Page.CAMERA, Page.MEETING, Page.SETTINGS, Page.CAPTURE):
+        window.open_page(page)
+        yield page.name.lower()
+    window.open_page(Page.GESTURES)
+    for key, name in ((Qt.Key.Key_T, "teach"), (Qt.Key.Key_G, "gallery")):
+        press(key)
+        yield name
+        for dialog in window.findChildren(QDialog):
+            dialog.reject()
+    press(Qt.Key.Key_H)
+    wait_until(lambda: (hand := window.stage.how_it_works.snapshot.hand) and hand.progress > 0.3)
+    yield "how-it-works"
+    press(Qt.Key.Key_H)
+    window.resize(480, 760)
+    after_reaction(0.4)
+    yield "narrow"
+    window.resize(NORMAL_SIZE)
+    window.set_view(View.SMALL)
+    after_reaction(0.4)
+    yield "small"
+    window.set_view(View.NORMAL)
+    window.session.commands.camera_off()
+    yield "camera-off"
+    window.session.commands.camera_on()
+    window.set_view(View.FULL_SCREEN)
+    window.resize(1280, 720)
+    after_reaction(0.9, hands=2)
+    yield "full-screen"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=FOLDER, help="the folder for the pictures")
+    out = parser.parse_args().out
+    out.mkdir(parents=True, exist_ok=True)
+    application = QApplication([])
+    font = application.font()
+    font.setFamilies([FONT, font.family()])
+    font.setPointSize(POINTS)
+    application.setFont(font)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["HANDCUE_HOME"] = home
+        session = Session(Recognizer(), DEMO, MaskReader())
+        window = Window(session)
+        window.resize(NORMAL_SIZE)
+        window.show()
+        session.start()
+        try:
+            for name in views(window):
+                for theme in ("dark",) if window.view is View.FULL_SCREEN else ("light", "dark"):
+                    session.settings.change(theme=theme)
+                    wait(0.1)
+                    grab(window).save(str(out / f"{name}-{theme}.webp"), quality=QUALITY)
+                print(name)
+        finally:
+            session.close()
+
+
+if __name__ == "__main__":
+    main()
