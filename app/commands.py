@@ -15,6 +15,7 @@ class Commands(QObject):
     wrong_asked = Signal()
     lower_hand_asked = Signal()
     react_asked = Signal(str)
+    camera_switched = Signal()
 
     def __init__(self, state: State, settings: SettingsStore) -> None:
         super().__init__()
@@ -42,10 +43,12 @@ class Commands(QObject):
         self._settings.change(quiet=quiet)
 
     def camera_on(self) -> None:
+        self.camera_switched.emit()
         self._state.camera_on = True
 
     def camera_off(self) -> None:
         """Releases the device. The virtual camera goes black."""
+        self.camera_switched.emit()
         self._state.camera_on = False
 
     def take_back(self) -> None:

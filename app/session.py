@@ -1,4 +1,4 @@
-"""One run of the app, without its widgets: joins the pipeline, the settings, the reactions and the captures."""
+"""One run of the app, without its widgets. It makes the parts and connects them; each widget gets only some."""
 
 import time
 from collections import deque
@@ -27,68 +27,141 @@ from handcue.inference.captures.capture import Files, Moment, Role
 from handcue.inference.captures.store import CaptureStore
 from handcue.inference.gestures import EMOJI, NONE, title
 from handcue.inference.models.mask_reader import MaskReader
-
-MAX_OFFERS = 100
-CORRECTABLE_SECONDS = 30  # later, W is more likely a slip
+from handcue.inference.personalization.personalization import Personalization
 
 
-class _Store(SettingsStore):
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.current, name)
-
-
-class Session(QObject):
+class _Session(QObject):
     """GUI thread."""
 
-    told = Signal(str)  # something that the user should read
-    noted = Signal(str)  # for the status bar
-    changed = Signal()  # the settings, the gestures, the source or the mode
-    offered = Signal()
-    _warned = Signal(str)
+    _warned_early = Signal(str)
 
     def __init__(self, recognizer: Recognizer, source: Source | None, mask_reader: MaskReader) -> None:
         super().__init__()
-        self.mask_reader = mask_reader
-        self._warned.connect(self.told, Qt.ConnectionType.QueuedConnection)  # the window is not there yet
         self.state, self.messages = State(), Messages()
-        self.told.connect(self.messages.warning)
-        self.noted.connect(self.messages.status)
-        self.settings = _Store(home.settings_path(), self._warned.emit)
+        self._warned_early.connect(self.messages.warning, Qt.ConnectionType.QueuedConnection)  # no window listens yet
+        self.settings = SettingsStore(home.settings_path(), self._warned_early.emit)
         self.commands = Commands(self.state, self.settings)
-        self.recognizer = recognizer
-        self.pipeline, self.reactions = Pipeline(recognizer), Reactions()
-        self.player = Player(source, self.pipeline, self.state, self.settings)
-        self.player.changed.connect(self.changed)
-        self.settings.changed.connect(self._apply)
-        self.state.changed.connect(self._apply)
-        self.commands.take_back_asked.connect(self.reactions.take_back)
-        self.commands.lower_hand_asked.connect(self.reactions.lower)
+        self.pipeline, self.reactions = Pipeline(), Reactions()
+        self.player = Player(source, self.pipeline, self.state, self.settings, self.messages)
+        self._speech = Speech(self.settings, self._warned_early.emit)
+        self._recognizer, self._taught = recognizer, dict[str, str]()
+        self._model = self.settings.current.model if recognizer.model else ""  # --model wins over the stored one
+        self._connect()
+
+    def start(self, in_background: bool = False) -> None:
+        """Once the window listens."""
+        self._apply_settings()
+        self.player.start(in_background)
+
+    def close(self) -> None:
+        for part in (self.player, self.pipeline, self.commands, self.settings):
+            part.close()
+
+    def _connect(self) -> None:
+        commands, pipeline, reactions = self.commands, self.pipeline, self.reactions
+        self.settings.changed.connect(self._apply_settings)
+        self.state.changed.connect(self._set_recognizer)
+        self.player.changed.connect(reactions.clear)
+        commands.camera_switched.connect(self.player.end_standby)
+        commands.take_back_asked.connect(reactions.take_back)
+        commands.lower_hand_asked.connect(reactions.lower)
+        commands.react_asked.connect(self._react)
+        pipeline.looked.connect(self._on_looked)
+        pipeline.fault_changed.connect(self._on_fault)
+        pipeline.warning.connect(self.messages.warning)
+        reactions.overlay_changed.connect(pipeline.set_overlay)
+        reactions.sent.connect(self._on_sent)
+        reactions.raised_changed.connect(self._on_raised)
+
+    def _apply_settings(self) -> None:
+        settings = self.settings.current
+        if settings.model != self._model:
+            self._load_model(settings.model)
+        self.reactions.configure(settings.effects, settings.two_hand_effects, settings.reduce_motion)
+        self.state.gestures = {name: settings.emoji.get(name) or own for name, own in (EMOJI | self._taught).items()}
+        self._set_recognizer()
+
+    def _load_model(self, model: str) -> None:
+        try:
+            self._recognizer, self._model = Recognizer(model or None), model
+        except HandcueError as error:
+            self._warned_early.emit(f"{error}. The {'earlier' if self._model else 'shipped'} model stays in use.")
+            self.settings.change(model=self._model)
+
+    def _set_recognizer(self) -> None:
+        settings = self.settings.current
+        options = replace(settings.options, disabled=settings.switched_off(self.state.gestures))
+        self.pipeline.set_recognizer(None if self.state.mode is Mode.PAUSED else self._recognizer, options)
+
+    def _on_personalization(self, personalization: Personalization) -> None:
+        self._taught = dict(personalization.emoji)
+        self._apply_settings()  # first, so that quiet mode covers a new gesture
+        self.pipeline.set_personalization(personalization)
+
+    def _on_fault(self, message: str) -> None:
+        self.state.fault = message
+
+    def _on_looked(self, result: Result, moment: Moment, seconds: float) -> None:
+        if self.state.mode is Mode.REACTING and seconds >= self.pipeline.controls.started:
+            self.reactions.take(result, moment.frames[-1].shape[1::-1], seconds)
+
+    def _react(self, emoji: str) -> None:
+        try:
+            self.reactions.send(emoji)
+        except HandcueError as error:
+            self.messages.warning.emit(str(error))
+
+    def _on_sent(self, reaction: Reaction) -> None:
+        self._speech.say(title(reaction.gesture))
+
+    def _on_raised(self, raised: bool) -> None:
+        self.state.hand_raised = raised
+
+
+class Session(_Session):
+    """What the old widgets still use. Each part goes when its widget does."""
+
+    told = Signal(str)
+    noted = Signal(str)
+    changed = Signal()
+    offered = Signal()
+    broadcast_changed = Signal(str, bool)
+
+    def __init__(self, recognizer: Recognizer, source: Source | None, mask_reader: MaskReader) -> None:
+        super().__init__(recognizer, source, mask_reader)
+        SettingsStore.__getattr__ = lambda store, name: getattr(store.__dict__.get("current"), name)
+        self.pipeline.broadcast_changed = self.broadcast_changed
+        self.pipeline.output_changed.connect(lambda o: self.broadcast_changed.emit(o.device or o.fault, not o.fault))
+        self.mask_reader, self.recognizer = mask_reader, recognizer
+        self.messages.warning.connect(self.told)
+        self.messages.status.connect(self.noted)
+        for signal in (self.player.changed, self.settings.changed, self.state.changed):
+            signal.connect(self.changed)
         self.commands.wrong_asked.connect(self.that_was_wrong)
-        self.pipeline.broadcast_changed.connect(self._on_broadcast)
         self.library = CaptureLibrary(CaptureStore(home.captures_folder()), recognizer)
-        self._has_learned = False
         self.moment: Moment | None = None
         self.last_fired: tuple[Reaction, Moment] | None = None
         self.near_misses: NearMisses | None = None
-        self.offers: deque[Files] = deque(maxlen=MAX_OFFERS)  # in memory alone
+        self.offers: deque[Files] = deque(maxlen=100)
         self._keys, self._key_tasks = MeetingKeys(), TaskQueue()
-        self._speech: Speech | None = None
-        self._key_tasks.failed.connect(self.told)
-        self.library.told.connect(self.told)
-        self.library.lessons_changed.connect(self._on_learned)
-        self.pipeline.looked.connect(self._on_looked)
-        self.pipeline.fault_changed.connect(self._on_fault)
-        self.reactions.overlay_changed.connect(lambda show: self.control(show=show))
-        self.reactions.sent.connect(self._on_sent)
-        self.reactions.raised_changed.connect(self._on_raised)
+        self._key_tasks.failed.connect(self.messages.warning)
+        self.library.told.connect(self.messages.warning)
+        self.library.lessons_changed.connect(lambda: self._on_personalization(recognizer.personalization))
+        self.pipeline.looked.connect(self._see)
+        self.reactions.sent.connect(
+            lambda sent: self._key_tasks.run(partial(self._keys.react, self.settings.meeting, sent.gesture))
+        )
+        self.reactions.raised_changed.connect(
+            lambda raised: self._key_tasks.run(partial(self._keys.set_raised, self.settings.meeting, raised))
+        )
 
-    def start(self) -> None:
-        """Once the window listens."""
+    def start(self, in_background: bool = False) -> None:
         self.library.learn()
-        self._apply()
-        self.play(self.source)
+        super().start(in_background)
+        self.changed.emit()
 
     source = property(lambda self: self.player.source)
+    gestures = property(lambda self: self.state.gestures)
     paused = property(lambda self: self.state.paused)
     capturing = property(lambda self: self.state.mode >= Mode.CAPTURING)
     teaching = property(
@@ -96,17 +169,12 @@ class Session(QObject):
         lambda self, on: (self.state.enter if on else self.state.leave)(Mode.TEACHING),
     )
 
-    @property
-    def gestures(self) -> dict[str, str]:
-        """Each one's emoji."""
-        known = EMOJI | self.recognizer.lessons.emoji
-        return {gesture: self.settings.emoji.get(gesture) or emoji for gesture, emoji in known.items()}
-
     def change(self, **settings: Any) -> None:
         self.settings.change(**settings)
 
     def control(self, **controls: Any) -> None:
         self.pipeline.controls = replace(self.pipeline.controls, **controls)
+        self.pipeline.view_changed.emit()
 
     def play(self, source: Source) -> None:
         self.player.play(source)
@@ -115,13 +183,11 @@ class Session(QObject):
         (self.commands.pause if paused else self.commands.resume)()
 
     def set_capturing(self, capturing: bool) -> None:
-        """While capturing or teaching, no reaction reaches the meeting."""
         (self.state.enter if capturing else self.state.leave)(Mode.CAPTURING)
         self.control(background=None)
-        self._apply()
 
     def that_was_wrong(self) -> None:
-        if self.last_fired is None or time.monotonic() - self.last_fired[0].seconds > CORRECTABLE_SECONDS:
+        if self.last_fired is None or time.monotonic() - self.last_fired[0].seconds > 30:
             self.noted.emit("No recent reaction to correct.")
             return
         (reaction, moment), self.last_fired = self.last_fired, None
@@ -131,51 +197,19 @@ class Session(QObject):
         self.library.add(Role.CORRECTION, NONE, lambda: [draft()], lambda _: self.noted.emit(done))
 
     def say(self, text: str) -> None:
-        if self._speech:
-            self._speech.say(text)
+        self._speech.say(text)
 
     def close(self) -> None:
-        self.pipeline.close()
+        super().close()
         self._key_tasks.close()
         self.library.close()
-        self.commands.close()
-        self.settings.close()
 
-    def _apply(self) -> None:
-        try:
-            self._speech = (self._speech or Speech(self)) if self.settings.speak else None
-        except HandcueError as error:
-            self._warned.emit(str(error))
-            self.settings.change(speak=False)
-        self.state.gestures = self.gestures
-        self.recognizer.options = self.settings.options
-        current = self.settings.current
-        self.reactions.configure(current.effects, current.two_hand_effects, current.reduce_motion)
-        # A corrected pose must not fire while its lesson is still loading.
-        self.control(
-            recognizing=self._has_learned and self.state.mode is not Mode.PAUSED,
-            broadcasting=self.settings.virtual_camera,
-        )
-        self.changed.emit()
-
-    def _on_learned(self) -> None:
-        self._has_learned = True
-        self._apply()
-
-    def _on_fault(self, message: str) -> None:
-        self.moment, self.state.fault = None, message
-
-    def _on_broadcast(self, text: str, works: bool) -> None:
-        self.state.virtual_camera, self.state.virtual_camera_fault = (text, "") if works else ("", text)
-
-    def _on_looked(self, result: Result, moment: Moment, seconds: float) -> None:
+    def _see(self, result: Result, moment: Moment, seconds: float) -> None:
         self.moment = moment
         if self.paused or self.teaching:
             return
         for reaction in result.reactions:
             self.last_fired = reaction, moment.about(reaction.box)
-        if not self.capturing:
-            self.reactions.take(result, moment.frames[-1].shape[1::-1], seconds)
         threshold = self.recognizer.options.threshold
         if self.near_misses and (near := self.near_misses.update(result, moment, threshold, seconds)):
             self.library.tasks.run(partial(captures.encode, near, self.recognizer.model_version), self._offer)
@@ -183,12 +217,3 @@ class Session(QObject):
     def _offer(self, files: Files) -> None:
         self.offers.append(files)
         self.offered.emit()
-
-    def _on_sent(self, reaction: Reaction) -> None:
-        self.say(title(reaction.gesture))
-        self._key_tasks.run(partial(self._keys.react, self.settings.meeting, reaction.gesture))
-
-    def _on_raised(self, raised: bool) -> None:
-        self.state.hand_raised = raised
-        self._key_tasks.run(partial(self._keys.set_raised, self.settings.meeting, raised))
-        self.noted.emit("Your hand is raised. Raise it again, or press L, to lower it." if raised else "Hand lowered.")

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -15,8 +16,10 @@ from handcue.app.cli.problems import Problems
 from handcue.app.settings import SettingsFile
 from handcue.app.sources.camera import Camera
 from handcue.app.sources.feed import Fault, feed
+from handcue.app.sources.frame import DamagedFrame
+from handcue.app.sources.parse import parse_source
 from handcue.app.support import home
-from handcue.inference import HandcueError, Reaction, Recognizer
+from handcue.inference import HandcueError, Options, Reaction, Recognizer
 from handcue.inference.captures.store import CaptureStore
 from handcue.inference.io import media
 from handcue.inference.parallel import map_in_order
@@ -51,8 +54,10 @@ def _camera_lines(recognizer: Recognizer, camera: Camera, to_line: Format, probl
     for event in feed(camera, Event()):
         if not isinstance(event, Fault):
             started, last_fault = started or event.seconds, None
-            for reaction in recognizer.feed(event.bgr, event.seconds - started).reactions:
-                yield to_line(str(camera.index), reaction, True)
+            with suppress(DamagedFrame):
+                if recognizer.wants(seconds := event.seconds - started):
+                    for reaction in recognizer.feed(event.bgr(), seconds).reactions:
+                        yield to_line(str(camera.index), reaction, True)
         elif started is None:
             yield HandcueError(event.message)
             return
@@ -88,11 +93,10 @@ def _files_lines(new_recognizer: Callable[[], Recognizer], paths: list[Path], to
 
 def _inputs(arguments: list[str], problems: Problems) -> Iterator[Path | Camera]:
     for argument in arguments:
-        path = Path(argument)
         try:
-            if argument.isdecimal() and not path.exists():
-                yield Camera(int(argument))
-            elif not path.is_dir():
+            if isinstance(source := parse_source(argument), Camera):
+                yield source
+            elif not (path := source.path).is_dir():
                 yield path
             elif found := [file for file in media.files_in(path) if media.is_picture(file) or media.is_video(file)]:
                 yield from found
@@ -102,10 +106,8 @@ def _inputs(arguments: list[str], problems: Problems) -> Iterator[Path | Camera]
             problems.add(str(error))
 
 
-def _recognizer_factory(model: Path | None, all_gestures: bool, problems: Problems) -> Callable[[], Recognizer]:
+def _recognizer_factory(options: Options, model: Path | None, problems: Problems) -> Callable[[], Recognizer]:
     """Makes recognizers with the window's settings, corrections and taught gestures."""
-    options = SettingsFile(home.settings_path(), problems.tell).current.options
-    options = replace(options, disabled=frozenset()) if all_gestures else options
     first = Recognizer(model, options)
     Enrolment(first).learn(CaptureStore(home.captures_folder()), problems.tell)
 
@@ -129,9 +131,11 @@ def _print(lines: Iterable[Line], problems: Problems) -> None:
 def detect(arguments: list[str], model: Path | None, all_gestures: bool, as_json: bool, problems: Problems) -> None:
     if not arguments:
         raise HandcueError("name a picture, a video, a folder or a camera's number")
-    new_recognizer, to_line = _recognizer_factory(model, all_gestures, problems), _as_json if as_json else _as_text
+    settings = SettingsFile(home.settings_path(), problems.tell).current
+    options = replace(settings.options, disabled=frozenset()) if all_gestures else settings.options
+    new_recognizer, to_line = _recognizer_factory(options, model, problems), _as_json if as_json else _as_text
     for camera, inputs in groupby(_inputs(arguments, problems), lambda given: isinstance(given, Camera) and given):
         if camera:
-            _print(_camera_lines(new_recognizer(), camera, to_line, problems), problems)
+            _print(_camera_lines(new_recognizer(), camera.set_up(settings), to_line, problems), problems)
         else:
             _print(_files_lines(new_recognizer, [path for path in inputs if isinstance(path, Path)], to_line), problems)

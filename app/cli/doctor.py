@@ -2,17 +2,19 @@
 
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from threading import Event
 
-from handcue.app.outputs import virtual_camera
-from handcue.app.sources.camera import SIZE_WH, Camera, list_cameras
+from handcue.app.checks import Check, setup_checks
+from handcue.app.outputs.virtual_camera import open_virtual_camera
+from handcue.app.settings import Settings, SettingsFile
+from handcue.app.sources.camera import SIZES_WH, Camera, list_cameras
 from handcue.app.sources.source import DEMO
-from handcue.app.support import home, qt_support
+from handcue.app.support import home, qt_support, v4l2
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.io import media
 from handcue.inference.io.files import existing_parent
@@ -26,18 +28,6 @@ def _window() -> str:
     qt_support.check_libraries()
     qt_support.check_display()
     return "Qt's libraries and a display are there"
-
-
-def _font() -> str:
-    _window()
-    from PySide6.QtWidgets import QApplication
-
-    from handcue.app.reactions import sprites
-
-    _application = QApplication.instance() or QApplication(["handcue"])
-    if not sprites.has_colour_font():
-        raise HandcueError("no colour font, so drawn hands stand in. Install Noto Color Emoji (fonts-noto-color-emoji)")
-    return "a colour font is there"
 
 
 def _models(model: Path | None) -> str:
@@ -57,17 +47,6 @@ def _speed(model: Path | None) -> str:
     return f"recognition takes {share:.1%} of one core"
 
 
-def _camera(camera: Camera) -> str:
-    with closing(camera.frames(Event())) as frames:
-        height, width = next(frames).shape[:2]
-    return f"{camera.name} (--source {camera.index}) sends {width}×{height}"
-
-
-def _virtual_camera() -> str:
-    with closing(virtual_camera.VirtualCamera(SIZE_WH)) as camera:
-        return f"{camera.device} opens"
-
-
 def _storage() -> str:
     folder = home.captures_folder()
     try:
@@ -77,22 +56,47 @@ def _storage() -> str:
     return f"captures go to {folder}"
 
 
+def _camera(camera: Camera) -> str:
+    with closing(camera.frames(Event())) as frames:
+        width, height = next(islice(frames, 3, None)).size_wh()  # the first ones are often damaged
+    return f"{camera.name} (--source {camera.index}) sends {width}×{height}" + ", in infrared" * camera.is_infrared
+
+
+def _virtual_camera(settings: Settings) -> str:
+    if running := [device.name for device in v4l2.devices() if device.is_ours]:
+        return f"{running[0]} is in use by Handcue"
+    with closing(open_virtual_camera(settings.output_device, SIZES_WH[settings.resolution])) as camera:
+        return f"{camera.name} opens"
+
+
+def _tried(title: str, attempt: Callable[[], str], essential: bool = False) -> Check:
+    try:
+        return Check(title, True, attempt())
+    except (HandcueError, OSError) as error:
+        return Check(title, False, str(error), essential=essential)
+
+
+def _checks(model: Path | None) -> Iterator[Check]:
+    """The guide's checks, except that each device that is found is really opened."""
+    settings = SettingsFile(home.settings_path(), lambda message: print(f"warn  Settings: {message}")).current
+    yield _tried("System libraries", _window, essential=True)
+    yield _tried("Models", partial(_models, model), essential=True)
+    yield _tried("Speed", partial(_speed, model))
+    for check in setup_checks():
+        if check.title == "Camera" and check.ok:
+            yield from (_tried(check.title, partial(_camera, camera.set_up(settings))) for camera in list_cameras())
+        elif check.topic == "output":
+            yield _tried(check.title, partial(_virtual_camera, settings))
+        else:
+            yield check
+    yield _tried("Storage", _storage)
+
+
 def examine(model: Path | None) -> bool:
     """Prints a line for each check. False if the app cannot run."""
-    checks: list[tuple[str, Callable[[], str], bool]] = [
-        ("System libraries", _window, True),
-        ("Models", partial(_models, model), True),
-        ("Speed", partial(_speed, model), False),
-        *(("Camera", partial(_camera, camera), False) for camera in list_cameras() or [Camera()]),
-        ("Virtual camera", _virtual_camera, False),
-        ("Emoji font", _font, False),
-        ("Storage", _storage, False),
-    ]
     can_run = True
-    for name, check, essential in checks:
-        try:
-            print(f"ok    {name}: {check()}")
-        except HandcueError as error:
-            print(f"{'FAIL' if essential else 'warn'}  {name}: {error}")
-            can_run &= not essential
+    for check in _checks(model):
+        verdict = "ok" if check.ok else "FAIL" if check.essential else "warn"
+        print(f"{verdict:6}{check.title}: {check.detail}", flush=True)
+        can_run &= verdict != "FAIL"
     return can_run

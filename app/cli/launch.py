@@ -3,8 +3,9 @@
 import signal
 from pathlib import Path
 
-from handcue.app.sources.camera import Camera
-from handcue.app.sources.source import DEMO, FileSource, Source
+from handcue.app.sources.file import FileSource
+from handcue.app.sources.parse import parse_source
+from handcue.app.sources.source import DEMO, Source
 from handcue.app.support import qt_support
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.captures.capture import clean_label
@@ -16,10 +17,8 @@ def _source(given: str | None, demo: bool) -> Source | None:
         raise HandcueError("--demo and --source cannot go together")
     if given is None:
         return DEMO if demo else None
-    if given.isdecimal() and not Path(given).is_file():
-        return Camera(int(given))
-    source = FileSource(Path(given))
-    source.check()
+    if isinstance(source := parse_source(given), FileSource):
+        source.expected_wh()  # a bad file is refused before any window opens
     return source
 
 

@@ -1,43 +1,125 @@
-"""Keeps the virtual camera open while it is wanted, and sends it the picture with the reactions. Worker thread."""
+"""Keeps the virtual camera open, and sends it the picture with the reactions laid on it. One thread."""
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
-from handcue.app.outputs.virtual_camera import VirtualCamera
-from handcue.app.reactions.overlay import Overlay
-from handcue.app.reactions.renderer import paint_on_frame
-from handcue.app.sources.camera import SIZE_WH
-from handcue.inference import HandcueError
-from handcue.inference.geometry import Image
+import numpy as np
+
+from handcue.app.outputs.virtual_camera import VirtualCamera, open_virtual_camera
+from handcue.app.reactions.layer import Layer
+from handcue.app.sources.frame import Frame, Planes
+from handcue.app.support.errors import explain
+from handcue.inference.geometry import fitted
 
 RETRY_SECONDS = 3.0
+# How long a reader must have come or gone. Browsers open every camera to list it, and reopen it to change its size.
+READ_AFTER_SECONDS, UNREAD_AFTER_SECONDS = 0.2, 2.0
+
+
+class OutputStatus(NamedTuple):
+    device: str = ""  # its name, while it is open
+    fault: str = ""
+    is_read: bool | None = None  # None where the system cannot tell
+
+
+class Canvas:
+    """One I420 picture, which is used again for every frame."""
+
+    def __init__(self, size_wh: tuple[int, int]) -> None:
+        self.size_wh = width, height = size_wh
+        self.i420 = np.empty(width * height * 3 // 2, np.uint8)
+        y, uv = np.split(self.i420, [width * height])
+        self._planes = y.reshape(height, width), *uv.reshape(2, height // 2, width // 2)
+
+    def show(self, frame: Frame | None) -> Planes:
+        """Centres the frame on black. Returns the part that it covers, or all without a frame."""
+        width, height = fitted(frame.size_wh(), self.size_wh) if frame else self.size_wh
+        half_w, half_h = max(width // 2, 1), max(height // 2, 1)
+        left, top = (self.size_wh[0] // 2 - half_w) // 2, (self.size_wh[1] // 2 - half_h) // 2
+        part = tuple(
+            plane[top * step : (top + half_h) * step, left * step : (left + half_w) * step]
+            for plane, step in zip(self._planes, (2, 1, 1), strict=True)
+        )
+        if frame is None or (width, height) != self.size_wh:
+            for plane, black in zip(self._planes, (16, 128, 128), strict=True):
+                plane.fill(black)
+        if frame:
+            frame.write_i420(part)
+        return part
 
 
 class Broadcast:
-    def __init__(self, report: Callable[[str, bool], None]) -> None:
-        self._report = report
+    def __init__(self, report: Callable[[OutputStatus], object]) -> None:
+        self._report, self._status = report, OutputStatus()
         self._camera: VirtualCamera | None = None
+        self._canvas = Canvas((2, 2))
+        self._wanted = ""
+        self._opened_for: tuple[int, int] | None = None
         self._next_try = 0.0
+        self._differs_since: float | None = None  # the readers, from what was reported
 
-    def send(self, frame_bgr: Image | None, show: Overlay, wanted: bool) -> None:
-        """Without a frame, black goes out: a last picture must not stay frozen in the meeting."""
-        now = time.monotonic()
-        if not wanted:
-            self.close()
-        elif now >= self._next_try:
-            try:
-                if self._camera is None:
-                    self._camera = VirtualCamera(SIZE_WH if frame_bgr is None else frame_bgr.shape[1::-1])
-                    self._report(self._camera.device, True)
-                canvas = self._camera.canvas(frame_bgr)
-                paint_on_frame(canvas, show, now)
-                self._camera.send(canvas)
-            except HandcueError as error:
-                self.close()
-                self._next_try = now + RETRY_SECONDS
-                self._report(str(error), False)
+    @property
+    def is_open(self) -> bool:
+        return self._camera is not None
+
+    def send(
+        self,
+        device: str,
+        frame: Frame | None,
+        expected_wh: Callable[[], tuple[int, int]],
+        layer_for: Callable[[tuple[int, int]], Layer | None],
+    ) -> None:
+        """Without a frame, black goes out. A fault is reported, and the device is tried again later."""
+        frame_wh = frame.size_wh() if frame else None
+        has_new_size = frame_wh not in (None, self._opened_for)
+        if device != self._wanted or (has_new_size and self._is_unread()):
+            self._release()
+            self._wanted = device
+        if time.monotonic() < self._next_try:
+            return
+        try:
+            if self._camera is None:
+                self._opened_for = frame_wh or expected_wh()
+                self._camera = open_virtual_camera(device, self._opened_for)
+                self._canvas = Canvas(self._camera.size_wh)
+            planes = self._canvas.show(frame)
+            if layer := layer_for(planes[0].shape[::-1]):
+                layer.lay_on_yuv(*planes)
+            self._camera.send(self._canvas.i420)
+            self._set_status(OutputStatus(self._camera.name, is_read=self._is_read(self._camera.count_readers())))
+        except Exception as error:
+            self._release()
+            self._next_try = time.monotonic() + RETRY_SECONDS
+            self._set_status(OutputStatus(fault=explain(error)))
 
     def close(self) -> None:
-        if self._camera:
-            self._camera.close()
-        self._camera, self._next_try = None, 0
+        self._release()
+        self._set_status(OutputStatus())
+
+    def _is_unread(self) -> bool:
+        return self._camera is not None and not self._status.is_read and self._camera.count_readers() == 0
+
+    def _is_read(self, readers: int | None) -> bool | None:
+        was_read, now = self._status.is_read, time.monotonic()
+        if readers is None:
+            return None
+        wait = UNREAD_AFTER_SECONDS if was_read else READ_AFTER_SECONDS
+        if was_read is None or was_read == bool(readers):
+            self._differs_since = None
+            return bool(readers)
+        self._differs_since = self._differs_since or now
+        if now - self._differs_since < wait:
+            return was_read
+        self._differs_since = None
+        return not was_read
+
+    def _release(self) -> None:
+        camera, self._camera, self._next_try = self._camera, None, 0
+        if camera:
+            camera.close()
+
+    def _set_status(self, status: OutputStatus) -> None:
+        if status != self._status:
+            self._status = status
+            self._report(status)

@@ -1,39 +1,33 @@
-"""The two threads behind the window: one reads the source, one recognises and feeds the outputs."""
+"""The way of a frame: from the source to the virtual camera, and then to the recognizer and the window.
+
+Each step has a thread and takes only the newest frame, so a later step cannot hold up an earlier one.
+"""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from threading import Event, Thread
 
 import cv2
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from handcue.app.outputs.broadcast import Broadcast
-from handcue.app.pipeline.latest import Latest
+from handcue.app.outputs.broadcast import OutputStatus
+from handcue.app.pipeline.controls import Controls
+from handcue.app.pipeline.output import Output
+from handcue.app.pipeline.stage import JOIN_SECONDS, Latest, Stage
 from handcue.app.reactions.overlay import Overlay
-from handcue.app.sources.camera import SILENT_SECONDS
-from handcue.app.sources.feed import Fault, Frame, feed
+from handcue.app.sources.feed import Fault, feed
+from handcue.app.sources.frame import DamagedFrame, Frame
 from handcue.app.sources.source import Source
-from handcue.inference import Hand, Recognizer, Result
+from handcue.app.support.errors import explain
+from handcue.inference import Hand, Options, Recognizer, Result
 from handcue.inference.background import Background, Silhouette
 from handcue.inference.captures.capture import Moment
-from handcue.inference.geometry import Image, fitted, shrink
+from handcue.inference.geometry import Image, fitted
 from handcue.inference.personalization.personalization import Personalization
 from handcue.inference.results import Person
-from handcue.inference.ring import FRAMES, Pace, Ring
 
-TICK_SECONDS = 0.25
-JOIN_SECONDS = 2
-
-
-@dataclass(frozen=True)
-class Controls:
-    """What the GUI thread asks of the worker."""
-
-    recognizing: bool = False
-    broadcasting: bool = False
-    show: Overlay = Overlay()  # noqa: RUF009 - frozen
-    view_wh: tuple[int, int] | None = None  # None while nobody can see the window
-    background: Background | None = None
+STUCK_SECONDS = 10  # a source that gives neither a frame nor a fault for so long hangs in its driver
 
 
 @dataclass(frozen=True)
@@ -50,95 +44,153 @@ class Pipeline(QObject):
     """Its methods are for the GUI thread, and its signals arrive there."""
 
     preview_ready = Signal()
-    looked = Signal(Result, Moment, float)  # ten times a second
-    fault_changed = Signal(str)  # empty once frames flow again
-    broadcast_changed = Signal(str, bool)  # the device's name and True, or why there is none
+    looked = Signal(Result, Moment, float)  # ten times a second, unless paused
+    fault_changed = Signal(str)  # why there is no picture or no recognition; empty once both work
+    output_changed = Signal(OutputStatus)
+    view_changed = Signal()
+    warning = Signal(str)
+    _faults_changed = Signal()
 
-    def __init__(self, recognizer: Recognizer) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.controls = Controls()
         self.previews: Latest[Preview] = Latest()
-        self._recognizer = recognizer
-        self._frames: Latest[Frame | Fault] = Latest()
-        self._closing, self._stop_source = Event(), Event()
+        self._faults = {"source": "", "recognition": ""}
+        self._faults_changed.connect(self._report_fault, Qt.ConnectionType.QueuedConnection)
         self._reader: Thread | None = None
-        self._ring: Ring[tuple[Image, tuple[Hand, ...]]] = Ring()
-        self._pace, self._fault = Pace(), ""
-        self._worker = Thread(target=self._work, name="handcue-worker", daemon=True)
-        self._worker.start()
+        self._stop_source, self._heard = Event(), 0.0
+        self._watchdog = QTimer(self, interval=2000)
+        self._watchdog.timeout.connect(self._check_source)
+        self._result, self._stream = Result(), 0.0  # the recognition thread's
+        self._output = Output(self.output_changed.emit, self.warning.emit)
+        self._looking: Stage[Frame] = Stage("recognition", self._look, self.warning.emit)
+        self._sending: Stage[Frame] = Stage("output", self._send, self.warning.emit)
+
+    def play(self, source: Source, is_playing: bool = True, is_withheld: bool = False) -> None:
+        """If it is not playing, its device is released. If it is withheld, the virtual camera gets black."""
+        self._stop_source.set()
+        self._heard = now = time.monotonic()
+        self.controls = replace(
+            self.controls, source=source, is_playing=is_playing, is_withheld=is_withheld, started=now
+        )
+        self._watchdog.stop()
+        for part in self._faults:
+            self._set_fault(part, "")
+        if is_playing:
+            self._stop_source = Event()
+            arguments = (source, self._stop_source, self._reader)
+            self._reader = Thread(target=self._read, args=arguments, name="handcue-source", daemon=True)
+            self._reader.start()
+            self._watchdog.start()
+        self._sending.wake()
+
+    def set_output(self, device: str | None) -> None:
+        """The virtual camera's device: empty for the best, and None for none."""
+        if device != self.controls.output_device:
+            self.controls = replace(self.controls, output_device=device)
+            self._sending.wake()
+
+    def set_recognizer(self, recognizer: Recognizer | None, options: Options) -> None:
+        """From now on, only the pipeline may call it. None pauses recognition."""
+        self.controls = replace(self.controls, recognizer=recognizer, options=options)
+
+    def set_personalization(self, personalization: Personalization) -> None:
+        """Recognition waits for the first."""
+        self.controls = replace(self.controls, personalization=personalization)
+
+    def set_overlay(self, overlay: Overlay) -> None:
+        self.controls = replace(self.controls, overlay=overlay)
 
     def set_view(self, view_wh: tuple[int, int] | None) -> None:
         """The size of the previews, in device pixels. None while nobody can see them."""
         self.controls = replace(self.controls, view_wh=view_wh)
+        self.view_changed.emit()
 
     def set_background(self, background: Background | None) -> None:
         self.controls = replace(self.controls, background=background)
 
-    def set_personalization(self, personalization: Personalization) -> None:
-        self._recognizer.lessons = personalization
-
-    def play(self, source: Source) -> None:
-        self._stop_source.set()
-        self._stop_source = Event()
-        arguments = (source, self._stop_source, self._reader)
-        self._reader = Thread(target=self._read, args=arguments, name="handcue-source", daemon=True)
-        self._reader.start()
-
     def close(self) -> None:
+        self.blockSignals(True)
+        self._watchdog.stop()
         self._stop_source.set()
-        self._closing.set()
-        self._frames.close()
-        for thread in filter(None, (self._worker, self._reader)):
-            thread.join(JOIN_SECONDS)
+        self._sending.close()
+        self._output.close()
+        self._looking.close()
+        if self._reader:
+            self._reader.join(JOIN_SECONDS)
+
+    def _check_source(self) -> None:
+        if time.monotonic() - self._heard > STUCK_SECONDS:
+            self._set_fault("source", "The camera does not answer. Unplug it, and plug it in again.")
+
+    def _report_fault(self) -> None:
+        self.fault_changed.emit(self._faults["source"] or self._faults["recognition"])
+
+    def _set_fault(self, part: str, message: str) -> None:
+        """Any thread."""
+        if message != self._faults[part]:
+            self._faults[part] = message
+            self._faults_changed.emit()
+            self._sending.wake()
 
     def _read(self, source: Source, stop: Event, earlier: Thread | None) -> None:
+        """Source thread."""
         if earlier:
             earlier.join(JOIN_SECONDS)  # it may hold the same camera
         for event in feed(source, stop):
-            if not stop.is_set():
-                self._frames.put(event)
+            if stop.is_set():
+                continue
+            self._heard = time.monotonic()
+            self._set_fault("source", event.message if isinstance(event, Fault) else "")
+            if isinstance(event, Frame):
+                (self._looking if self.controls.output_device is None else self._sending).put(event)
 
-    def _work(self) -> None:
-        broadcast, heard = Broadcast(self.broadcast_changed.emit), time.monotonic()
+    def _send(self, frame: Frame | None) -> float | None:
+        """Output thread."""
+        controls = self.controls
+        frame = frame if frame and frame.seconds >= controls.started else None
         try:
-            while not self._closing.is_set():
-                event, controls, now = self._frames.take(TICK_SECONDS), self.controls, time.monotonic()
-                if isinstance(event, Frame):
-                    heard = now
-                    self._set_fault("")
-                    broadcast.send(event.bgr, controls.show, controls.broadcasting)
-                    self._process(event, controls)
-                    continue
-                if event:
-                    self._set_fault(event.message)
-                elif not self._fault and now - heard > 2 * SILENT_SECONDS:  # stuck inside the driver
-                    self._set_fault("The camera does not answer. Unplug it, and plug it in again.")
-                if self._fault:
-                    broadcast.send(None, controls.show, controls.broadcasting)
+            return self._output.send(frame, controls, bool(self._faults["source"]))
         finally:
-            broadcast.close()
+            if frame:
+                self._looking.put(frame)
 
-    def _set_fault(self, message: str) -> None:
-        if message != self._fault:
-            self._fault = message
-            self.fault_changed.emit(message)
+    def _look(self, frame: Frame | None) -> None:
+        """Recognition thread."""
+        controls = self.controls
+        if frame and frame.seconds >= controls.started:
+            with suppress(DamagedFrame):
+                self._recognize(frame, controls)
+                if controls.view_wh:
+                    self._preview(frame, controls.view_wh, controls.background)
 
-    def _look(self, frame: Frame, recognizing: bool) -> None:
-        result = self._recognizer.feed(*frame) if recognizing else Result()
-        newest = frame.bgr, result.hands
-        earlier = self._ring.before(frame.seconds) if self._ring else [newest] * (FRAMES - 1)
-        self._ring.push(newest, frame.seconds)
-        alike = [old if old[0].shape == frame.bgr.shape else newest for old in earlier]
-        frames, hands = zip(*alike, newest, strict=True)
-        self.looked.emit(result, Moment(frames, hands), frame.seconds)
+    def _recognize(self, frame: Frame, controls: Controls) -> None:
+        recognizer = controls.recognizer
+        if recognizer is None or controls.personalization is None:
+            self._result = Result()
+            return
+        if controls.started != self._stream:
+            self._result, self._stream = Result(), controls.started
+            recognizer.reset()
+        if not recognizer.wants(frame.seconds):
+            return
+        frame_bgr = frame.bgr()
+        recognizer.options, recognizer.personalization = controls.options, controls.personalization
+        try:
+            self._result = recognizer.feed(frame_bgr, frame.seconds)
+        except Exception as error:
+            self._result = Result()
+            recognizer.reset()
+            self._set_fault("recognition", f"Gestures are not recognised. {explain(error)}")
+        else:
+            self._set_fault("recognition", "")
+            self.looked.emit(self._result, Moment(*recognizer.history()), frame.seconds)
 
-    def _process(self, frame: Frame, controls: Controls) -> None:
-        if self._pace.is_due(frame.seconds):
-            self._look(frame, controls.recognizing)
-        if controls.view_wh:
-            frame_wh = frame.bgr.shape[1], frame.bgr.shape[0]
-            view = cv2.cvtColor(shrink(frame.bgr, fitted(frame_wh, controls.view_wh)), cv2.COLOR_BGR2BGRA)
-            silhouette = controls.background.subtract(frame.bgr) if controls.background else None
-            _, hands = self._ring.newest
-            if self.previews.put(Preview(cv2.flip(view, 1, view), frame_wh, hands, silhouette)):
-                self.preview_ready.emit()
+    def _preview(self, frame: Frame, view_wh: tuple[int, int], background: Background | None) -> None:
+        frame_wh, result = frame.size_wh(), self._result
+        mirrored = cv2.flip(frame.bgra(fitted(frame_wh, view_wh)), 1)
+        silhouette = background.subtract(frame.bgr()) if background else None
+        if self.previews.put(
+            Preview(mirrored, frame_wh, result.hands, silhouette, result.people, frame.position_seconds)
+        ):
+            self.preview_ready.emit()

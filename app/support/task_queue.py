@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from handcue.inference import HandcueError
+from handcue.app.support.errors import explain
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ class TaskQueue(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._pool = ThreadPoolExecutor(1, "handcue-chores")
+        self._pool = ThreadPoolExecutor(1, "handcue-tasks")
         self._closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -32,7 +32,7 @@ class TaskQueue(QObject):
         self._pool.shutdown()
 
     def _deliver(self, future: Future[Any], then: Callable[[Any], object]) -> None:
-        if isinstance(error := future.exception(), HandcueError | OSError):
-            self.failed.emit(str(error))
+        if error := future.exception():
+            self.failed.emit(explain(error))
         elif not self._closed:
             then(future.result())

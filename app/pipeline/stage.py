@@ -1,0 +1,69 @@
+"""Hands values from one thread to another. The newest wins, and nothing queues."""
+
+from collections.abc import Callable
+from threading import Condition, Thread
+from typing import Generic, TypeVar
+
+from handcue.app.support.errors import explain
+
+T = TypeVar("T")
+
+JOIN_SECONDS = 3  # a thread that is stuck in a driver must not hold up quitting
+AFTER_ERROR_SECONDS = 1.0
+
+
+class Latest(Generic[T]):
+    def __init__(self) -> None:
+        self._arrived = Condition()
+        self._value: T | None = None
+        self._is_woken = False
+
+    def put(self, value: T) -> bool:
+        """False if it replaced a value that was never taken."""
+        with self._arrived:
+            replaced, self._value = self._value, value
+            self._arrived.notify()
+        return replaced is None
+
+    def wake(self) -> None:
+        """Ends the wait of `take`, with or without a value."""
+        with self._arrived:
+            self._is_woken = True
+            self._arrived.notify()
+
+    def take(self, timeout_seconds: float | None = 0) -> T | None:
+        with self._arrived:
+            if self._value is None and not self._is_woken:
+                self._arrived.wait(timeout_seconds)
+            value, self._value, self._is_woken = self._value, None, False
+        return value
+
+
+class Stage(Latest[T]):
+    """A thread that works on the newest value. No exception ends it.
+
+    `work` gets None when it is woken or its wait is over, and returns how long to wait next: None for no limit.
+    """
+
+    def __init__(self, name: str, work: Callable[[T | None], float | None], on_error: Callable[[str], object]) -> None:
+        super().__init__()
+        self._work, self._on_error, self._is_closed = work, on_error, False
+        self._thread = Thread(target=self._run, name=f"handcue-{name}", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._is_closed = True
+        self.wake()
+        self._thread.join(JOIN_SECONDS)
+
+    def _run(self) -> None:
+        timeout = None
+        while True:
+            value = self.take(timeout)
+            if self._is_closed:
+                return
+            try:
+                timeout = self._work(value)
+            except Exception as error:
+                timeout = AFTER_ERROR_SECONDS
+                self._on_error(explain(error))

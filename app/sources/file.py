@@ -1,0 +1,84 @@
+"""A video or a picture, played as if it were a camera."""
+
+import math
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+
+import av
+import numpy as np
+
+from handcue.app.sources.frame import Frame
+from handcue.inference.errors import HandcueError
+from handcue.inference.io import media, videos
+
+MAX_RATE = 30  # frames a second
+REPEAT_SECONDS = 0.1  # a picture that stays longer is sent again, as a camera would
+
+Shot = tuple[float, float, Callable[[], av.Packet | np.ndarray]]  # when it appears, for how long, and its picture
+
+
+def _is_upright_mjpeg(path: Path) -> bool:
+    try:
+        with videos.open_video(path) as (container, stream):
+            return stream.name == "mjpeg" and "DISPLAYMATRIX" not in next(container.decode(stream)).side_data
+    except (HandcueError, StopIteration):
+        return False  # the general reader names the cause, or reads it after all
+
+
+def _jpegs(path: Path) -> Iterator[Shot]:
+    with videos.open_video(path) as (container, stream):
+        for packet in container.demux(stream):
+            if packet.size:
+                seconds = float(((packet.pts or 0) - (stream.start_time or 0)) * (packet.time_base or 0))
+                yield seconds, float((packet.duration or 0) * (packet.time_base or 0)), lambda jpeg=packet: jpeg  # type: ignore[misc]
+
+
+@dataclass(frozen=True)
+class FileSource:
+    """A video in a loop, at its own speed, or a picture held still."""
+
+    path: Path
+    title: str = ""
+    can_freeze = False
+
+    @property
+    def name(self) -> str:
+        return self.title or self.path.name
+
+    def expected_wh(self) -> tuple[int, int]:
+        """Raises HandcueError if the file cannot be played."""
+        with closing(self.frames(Event())) as frames:
+            return next(frames).size_wh()
+
+    def frames(self, stop: Event) -> Generator[Frame, None, None]:
+        started, shown = time.monotonic(), None
+        for seconds, position, picture in self._timeline():
+            while shown is not None and started + seconds - time.monotonic() > 1.5 * REPEAT_SECONDS:
+                if stop.wait(REPEAT_SECONDS):
+                    return
+                yield Frame(shown[0], position=shown[1])
+            if stop.wait(started + seconds - time.monotonic()):
+                return
+            started = max(started, time.monotonic() - seconds - 0.5 / MAX_RATE)  # never hurry to catch up
+            shown = picture, position
+            yield Frame(picture, position=position)
+
+    def _timeline(self) -> Iterator[tuple[float, float, av.Packet | np.ndarray]]:
+        """Each picture with its time since the start and its time in the file. At most MAX_RATE a second."""
+        if media.is_still(self.path):
+            picture = Frame(media.read_picture(self.path)).bgr()  # shrunk once
+            yield from ((seconds, 0, picture) for seconds in (0, math.inf))
+        is_mjpeg, offset = _is_upright_mjpeg(self.path), 0.0
+        while True:
+            shots = _jpegs(self.path) if is_mjpeg else media.read_frames(self.path)
+            span, end = -1, 0.0
+            for seconds, duration, load in shots:
+                end = seconds + max(duration, 1 / MAX_RATE)
+                if (own_span := math.floor(seconds * (MAX_RATE + 1) + 0.01)) > span:
+                    span = own_span
+                    yield offset + seconds, seconds, load()
+            offset += end
