@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from handcue.inference import Box, Hand, HandcueError
+from handcue.inference import Box, Hand
 from handcue.inference.captures import capture as captures
 from handcue.training.synthesis.drawn_hand import SHAPES, draw_hand
 from handcue.training.synthesis.pasting import overlaid
@@ -57,20 +57,3 @@ def small_capture():
     frame = cv2.resize(scene("peace"), (64, 36))
     seen = Hand(Box(14, 14, 26, 28), "peace", "✌️", 0.9, {"peace": 0.9})
     return captures.encode(captures.Moment((frame,) * 4, ((seen,),) * 4, frame[..., 0]), "abc")
-
-
-class Scripted:
-    name = "Test camera"
-
-    def __init__(self):
-        self.frame, self.fault, self.can_freeze, self.is_open = ROOM, None, False, False
-
-    def frames(self, stop):
-        self.is_open = True
-        try:
-            while not stop.wait(0.04):
-                if self.fault:
-                    raise HandcueError(self.fault)
-                yield self.frame
-        finally:
-            self.is_open = False

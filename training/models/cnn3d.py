@@ -40,7 +40,7 @@ class Cnn3d(nn.Module):
         return self
 
     def over_time(self, features: Tensor, motion: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """From N x channels x frames x rows x columns: the logits of the poses and of the MOVEMENTS, and the embedding."""
+        """From N x channels x frames x rows x columns: logits of the poses and the MOVEMENTS, and the embedding."""
         embedding = self.widen(features).relu().mean((2, 3, 4))
         clues = torch.cat([self.change(features).flatten(1), self.travel(motion.flatten(1) * 8)], 1)
         return self.pose(embedding), self.held(clues) * 3, embedding

@@ -37,7 +37,7 @@ class Classifier(nn.Module):
 
 
 class Finder(nn.Module):
-    """For hands and for heads, in each cell of stride 16: a centre's heat, the offset to it, and its log size in cells."""
+    """For hands and heads, in each cell of stride 16: a centre's heat, the offset to it, and its log size."""
 
     KINDS = ("hand", "head")
 

@@ -62,7 +62,7 @@ def view(labelled: LabelledImage, affine: np.ndarray, size: int) -> LabelledImag
 
 
 def random_affine(labelled: LabelledImage, size: int, span_px: float, rng: np.random.Generator) -> np.ndarray:
-    """The map that views a square of `span_px` source pixels. One in three aims at skin: faces, ears and necks pass for hands."""
+    """Views a square of `span_px` source pixels. One in three aims at skin: faces, ears and necks pass for hands."""
     height, width = labelled.image.shape[:2]
     spots = (rng.uniform(0.05, 0.95, (8, 2)) * (width, height)).astype(int)
     blue, green, red = labelled.image[spots[:, 1], spots[:, 0]].astype(int).T

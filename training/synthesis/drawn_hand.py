@@ -60,7 +60,7 @@ SHAPES: dict[str, tuple[Shape, ...]] = {
     "call": (Shape("oooI", "out", _SPREAD, 65, (-30, 210)), Shape("oooI", "out", (0, 0, 0, -35), 10)),
     "fist": (Shape("oooo", "over", _TOGETHER, yaw=(-50, 50)), Shape("oooo", "side", _TOGETHER)),
     "little_finger": (Shape("oooI", "over", yaw=(-50, 50)), Shape("oooI", "over", _SPREAD, yaw=_BACK)),
-    "last_three": (Shape("oIII", "over", _SPREAD), Shape("oIII", "tucked"), Shape("oIII", "over", _SPREAD, yaw=(-50, 50))),
+    "last_three": (Shape("oIII", "over", _SPREAD, yaw=(-50, 50)), Shape("oIII", "tucked")),
     "l_shape": (Shape("Iooo", "out"), Shape("Iooo", "up"), Shape("Iooo", "out", yaw=_BACK)),
     "three": (Shape("IIIo", "over", _SPREAD),),
     "three2": (Shape("IIoo", "out", _VEE), Shape("IIoo", "open")),

@@ -93,7 +93,7 @@ def _skin_change(rng: np.random.Generator) -> np.ndarray:
     kind = rng.random()
     if kind < 0.05:
         return np.outer(rng.uniform(0.15, 1.5, 3), (0.114, 0.587, 0.299))
-    return np.eye(3) * (log_uniform(rng, 0.4, 1.6) if kind < 0.3 else 1)
+    return np.eye(3) * (log_uniform(rng, 0.45, 1.35) if kind < 0.3 else 1)
 
 
 def paste(

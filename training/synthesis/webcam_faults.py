@@ -16,7 +16,7 @@ def relight(image: Image, rng: np.random.Generator) -> Image:
     if rng.random() < 0.1:
         gain, gamma, haze = gain * rng.uniform(0.5, 1.2), rng.uniform(1.2, 2), rng.uniform(0.03, 0.25)
     elif rng.random() < 0.08:  # exposed for a dark room, so that skin burns out
-        gain = gain * rng.uniform(1.2, 1.9)
+        gain = gain * rng.uniform(1.15, 1.6)
     curve = (haze + (1 - haze) * gain * _LEVELS**gamma).clip(0, 1)
     image = cv2.LUT(image, (curve * 255).astype(np.uint8)[None])
     if rng.random() < 0.3:  # uneven light
