@@ -113,7 +113,7 @@ class _Critic(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.layers = nn.Sequential(adversarial.critic_layers(6, (32, 64, 128)), nn.Conv2d(128, 1, 3))
+        self.layers = nn.Sequential(adversarial.discriminator_layers(6, (32, 64, 128)), nn.Conv2d(128, 1, 3))
 
     def forward(self, image: Tensor, skeletons: Tensor) -> Tensor:
         return self.layers(torch.cat([image, skeletons], 1))

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import cv2
 import numpy as np
 
 from handcue.training.data import skeleton
@@ -25,3 +26,11 @@ def nearest_pose(joints: np.ndarray) -> str:
         return float(np.linalg.norm(skeleton.fitted_to(drawn, joints) - joints, axis=1).mean())
 
     return min(SHAPES, key=lambda pose: min(map(distance, drawn_skeletons(pose))))
+
+
+def aligned(goal: np.ndarray, seed: np.ndarray, max_degrees: float) -> np.ndarray:
+    """The goal skeleton on the seed's palm, turned towards the seed's direction by at most `max_degrees`."""
+    goal = skeleton.fitted_to(goal, seed)
+    apart = np.angle(complex(*skeleton.direction(goal)) * complex(*skeleton.direction(seed)).conjugate(), deg=True)
+    turn = cv2.getRotationMatrix2D((0, 0), float(np.clip(apart, -max_degrees, max_degrees)), 1)
+    return skeleton.fitted_to(skeleton.moved(goal, turn), seed)

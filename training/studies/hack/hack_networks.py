@@ -26,7 +26,7 @@ class _Critic(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            adversarial.critic_layers(1, (12, 24, 48, 96)), nn.Flatten(), nn.Linear(96 * 16, len(CLASSES))
+            adversarial.discriminator_layers(1, (12, 24, 48, 96)), nn.Flatten(), nn.Linear(96 * 16, len(CLASSES))
         )
 
     def forward(self, image: Tensor, classes: Tensor) -> Tensor:
@@ -46,7 +46,7 @@ class ConditionalGan(nn.Module):
         )
         self.critic = _Critic()
         self.encoder = nn.Sequential(
-            nn.AvgPool2d(2), adversarial.critic_layers(1, (16, 32, 64)), nn.Flatten(), nn.Linear(64 * 16, 2 * NOISE)
+            nn.AvgPool2d(2), adversarial.discriminator_layers(1, (16, 32, 64)), nn.Flatten(), nn.Linear(64 * 16, 2 * NOISE)
         )
 
     def _fake(self, noise: Tensor, classes: Tensor) -> Tensor:
