@@ -12,8 +12,8 @@ CNN3D = Plan("cnn3d", epochs=8, epoch_samples=9600, batch=32, learning_rate=4e-4
 VERIFIER = Plan("verifier", epochs=20, epoch_samples=9600, batch=64, learning_rate=1.5e-3, weight_decay=0.05, repeats=2)
 MASKS = Plan("masks", epochs=8, epoch_samples=8000, batch=64, learning_rate=2e-3, mines=False, time_share=0.25)
 GENERATOR = Plan(
-    "gesture_gan", epochs=12, epoch_samples=9600, batch=16, learning_rate=6e-4, optimizer=ADAM_FOR_GANS, weight_decay=0,
-    mines=False, adversarial=True, repeats=2, metrics=("colour", "identity", "cycle", "discriminator"), time_share=0.5,
+    "gesture_gan", epochs=12, epoch_samples=2400, batch=16, learning_rate=6e-4, optimizer=ADAM_FOR_GANS, weight_decay=0,
+    mines=False, adversarial=True, repeats=4, metrics=("colour", "identity", "cycle", "discriminator"), time_share=0.5,
 )  # fmt: skip
 GENERATOR_ABLATION = replace(GENERATOR, name="gesture_gan_ablation")
 GENERATED_HANDS = 16000
@@ -30,7 +30,11 @@ OURS = Plan("ours", 6, 4800, 64, 2e-3, mines=False)
 
 # `handcue study hack`
 HACK_GAN = Plan(
-    "gan", epochs=7, epoch_samples=12800, batch=32, learning_rate=1.2e-3, optimizer=ADAM_FOR_GANS, weight_decay=0,
-    mines=False, adversarial=True, metrics=("critic", "generator"),
+    "gan", epochs=3, epoch_samples=8000, batch=32, learning_rate=1.5e-3, optimizer=ADAM_FOR_GANS, weight_decay=0,
+    mines=False, adversarial=True, metrics=("discriminator", "generator"),
 )  # fmt: skip
-HACK_CNN = Plan("cnn", epochs=6, epoch_samples=6800, batch=68, learning_rate=2e-3, mines=False, metrics=("MSE", "MAE"))
+HACK_CNN = Plan("cnn", epochs=3, epoch_samples=4080, batch=68, learning_rate=2e-3, mines=False, metrics=("MSE", "MAE"))
+HACK_FINE_TUNING = replace(HACK_CNN, epochs=2, learning_rate=5e-4)
+HACK_DAMAGED = replace(HACK_CNN, epoch_samples=10880)
+HACK_FEW_GAN = replace(HACK_GAN, epochs=2, epoch_samples=4800, batch=16)
+HACK_FEW_CNN = replace(HACK_CNN, epochs=2, epoch_samples=2720, batch=34)

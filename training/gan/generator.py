@@ -15,7 +15,7 @@ STYLE = 16  # numbers that describe a hand's skin, light and sharpness; too few 
 
 
 def as_planes(batch: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """From a batch of `canvas.inputs`: the picture from -1 to 1, and its own pose, the goal and the hole from 0 to 1."""
+    """From a batch of `canvas.inputs`: the picture from -1 to 1; its own pose, the goal and the hole from 0 to 1."""
     names = ("image", "own_pose", "goal_pose", "hole")
     image, own, goal, hole = (batch[name].permute(0, 3, 1, 2) / 255 for name in names)
     return 2 * image - 1, own, goal, (hole > 0).float()

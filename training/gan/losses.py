@@ -51,7 +51,8 @@ class GestureGan(nn.Module):
         super().__init__()
         self.generator, self.identity = Generator(), _PerceptualDistance(pretrained)
         self.discriminator = nn.Sequential(
-            adversarial.discriminator_layers(3 + canvas.POSE_CHANNELS, (48, 96, 192, 192)), nn.Conv2d(192, 1, 3, padding=1)
+            adversarial.discriminator_layers(3 + canvas.POSE_CHANNELS, (48, 96, 192, 192)),
+            nn.Conv2d(192, 1, 3, padding=1),
         )
         self._adversarial_weight = adversarial_weight
 

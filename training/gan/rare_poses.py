@@ -4,10 +4,11 @@ import numpy as np
 
 from handcue.inference.gestures import NONE
 from handcue.training.data.items import Item, LabelledImage, Subject
-from handcue.training.data.labels import POSES, UNKNOWN
+from handcue.training.data.poses import POSES, UNKNOWN
 from handcue.training.gan import generate, goals, seeds
 from handcue.training.gan.gesture_gan import Generator
 from handcue.training.labelling.cut_outs import cut_out
+from handcue.training.parallel import parallel_map
 from handcue.training.samplers import scenes
 from handcue.training.samplers.corpus import DRAWN_POSES, is_validation
 from handcue.training.synthesis import pasting
@@ -22,14 +23,19 @@ def _close_up(seed: Subject) -> Subject:
     return LabelledImage(pasting.warp(labelled.image, affine, SCENE), ()), annotation.moved(affine)
 
 
-def redrawn_hands(generator: Generator, items: list[Item], count: int, rng: np.random.Generator) -> list[Subject]:
+def redrawn_hands(
+    generator: Generator, items: list[Item], count: int, rng: np.random.Generator, workers: int = 0
+) -> list[Subject]:
     """Empty if no picture came with joints. Half stay in their rooms, and half are cut out."""
     known = [item for item in items if not is_validation(item)]
     # A hand at the lips is no seed: the generator cannot draw a face.
     starts = list(map(_close_up, seeds.jointed(known, {*POSES, NONE, UNKNOWN} - {"mute"})))
-    hands = []
-    for pose in DRAWN_POSES * bool(starts):
-        orders = generate.in_pose(starts, goals.drawn_skeletons(pose, VIEWS), pose, count // len(DRAWN_POSES), rng)
+
+    def redraw(task: tuple[str, np.random.Generator]) -> list[LabelledImage]:
+        pose, own_rng = task
+        orders = generate.in_pose(starts, goals.drawn_skeletons(pose, VIEWS), pose, count // len(DRAWN_POSES), own_rng)
         painted = [labelled for labelled, _ in generate.paint(generator, orders)]
-        hands += painted[::2] + [cut_out(labelled.image, labelled.annotations[0]) for labelled in painted[1::2]]
-    return [(labelled, labelled.annotations[0]) for labelled in hands]
+        return painted[::2] + [cut_out(labelled.image, labelled.annotations[0]) for labelled in painted[1::2]]
+
+    tasks = list(zip(DRAWN_POSES, rng.spawn(len(DRAWN_POSES)), strict=True)) if starts else []
+    return [(hand, hand.annotations[0]) for hands in parallel_map(redraw, tasks, workers) for hand in hands]
