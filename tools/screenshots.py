@@ -4,13 +4,12 @@ The real window plays the demo through the real models, with no display and with
 """
 
 import argparse
+import json
 import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
@@ -27,6 +26,7 @@ from handcue.inference.models.mask_reader import MaskReader
 
 FOLDER = Path(__file__).parents[1] / "docs" / "screenshots"
 FONT, POINTS = "Inter", 10  # where it is installed
+SCREEN = {"name": "screen", "width": 1366, "height": 768, "logicalDpi": 96, "logicalBaseDpi": 96}
 QUALITY = 82
 PATIENCE_SECONDS = 180  # a few rounds of the demo
 
@@ -121,9 +121,17 @@ def views(window: Window) -> Iterator[str]:
     yield "camera-off"
     window.session.commands.camera_on()
     window.set_view(View.FULL_SCREEN)
-    window.resize(1280, 720)
     after_reaction(0.9, hands=2)
     yield "full-screen"
+
+
+def start_qt(scratch: Path) -> None:
+    (config := scratch / "screens.json").write_text(json.dumps({"screens": [SCREEN]}))
+    application = QApplication(["screenshots", "-platform", f"offscreen:configfile={config}"])
+    font = application.font()
+    font.setFamilies([FONT, font.family()])
+    font.setPointSize(POINTS)
+    application.setFont(font)
 
 
 def main() -> None:
@@ -131,13 +139,9 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=FOLDER, help="the folder for the pictures")
     out = parser.parse_args().out
     out.mkdir(parents=True, exist_ok=True)
-    application = QApplication([])
-    font = application.font()
-    font.setFamilies([FONT, font.family()])
-    font.setPointSize(POINTS)
-    application.setFont(font)
     with tempfile.TemporaryDirectory() as home:
         os.environ["HANDCUE_HOME"] = home
+        start_qt(Path(home))
         session = Session(Recognizer(), DEMO, MaskReader())
         window = Window(session)
         window.resize(NORMAL_SIZE)

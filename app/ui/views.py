@@ -93,6 +93,6 @@ class Views(QWidget):
         self._row.setDirection(QBoxLayout.Direction.TopToBottom if is_stacked else QBoxLayout.Direction.LeftToRight)
         self._row.setStretch(0, 1)
         self._row.setStretch(1, is_stacked)
-        width = max(340, 23 * self.fontMetrics().height())  # larger text gets a wider panel
+        width = max(340, 21 * self.fontMetrics().height())  # larger text gets a wider panel
         self._side.setMinimumWidth(1 if is_stacked else width)
         self._side.setMaximumWidth(STACKED_BELOW if is_stacked else width)

@@ -122,7 +122,7 @@ class Window(Views):
 
     def _make_bars(self) -> None:
         add, asked = partial(add_action, self), CommandActions(self, self.session.commands, self._state, self._settings)
-        self._explain = add("How it works", "H", self._refresh, "nodes", checkable=True)
+        self._explain = add("How it works", "H", self._refresh, "pulse", checkable=True)
         self._fold = add("Side panel", "S", self._toggle_side, "panel", checkable=True)
         small = add("Small view, always on top", "M", partial(self._toggle_view, View.SMALL), "mini")
         full = add("Full screen", "F; F11", partial(self._toggle_view, View.FULL_SCREEN), "full-screen")

@@ -17,10 +17,11 @@ from handcue.app.ui.widgets.bindings import bound_switch, follow
 from handcue.app.ui.widgets.controls import of_kind
 from handcue.app.ui.widgets.emoji_picker import EmojiButton, emoji_icon
 from handcue.app.ui.widgets.images import round_off
+from handcue.app.ui.widgets.layouts import Part
 from handcue.inference.gestures import RAISES, TWO_HANDED, WAVE, title
 
 COLUMNS = 4
-PREVIEW_SIZE = QSize(304, 171)
+PREVIEW_HEIGHT = 196
 STILL_AT = 0.4  # the share of an effect at which its preview rests
 
 _NOTES = {
@@ -34,7 +35,7 @@ class EffectPreview(QWidget):
 
     def __init__(self) -> None:
         super().__init__(toolTip="Play again")
-        named(self, "Preview").setFixedSize(PREVIEW_SIZE)
+        named(self, "Preview").setFixedHeight(PREVIEW_HEIGHT)
         self.shown = ("", "", False)  # the effect, the emoji, and whether motion is reduced
         self._started = 0.0
         self._timer = QTimer(self, interval=33)
@@ -81,12 +82,10 @@ class GestureEditor(QWidget):
         self.effects: dict[tuple[int, str], QToolButton] = {}  # by the number of hands and the effect
         top = filled(QHBoxLayout(), self.back, heading(title(gesture)), self.emoji)
         top.setStretch(1, 1)
-        parts = [hint_label("Effect"), self._effect_tiles(1)]
+        parts: list[Part] = [hint_label("Effect"), self._effect_tiles(1)]
         if gesture in TWO_HANDED:
             parts += [hint_label("With both hands"), self._effect_tiles(2)]
-        column = panel_layout(self, top, self.preview, self.switch, *parts)  # type: ignore[arg-type]
-        column.setAlignment(self.preview, Qt.AlignmentFlag.AlignHCenter)
-        column.setSpacing(6)
+        panel_layout(self, top, self.preview, self.switch, *parts).setSpacing(7)
         follow(self, self._refresh, state.changed, settings.changed)
 
     def _effect_tiles(self, hands: int) -> QGridLayout:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QStackedLayout, QVBoxLayout, QWidget
 
 from handcue.app.pipeline.player import Player
 from handcue.app.settings_store import SettingsStore
@@ -13,6 +13,7 @@ from handcue.app.ui.widgets import button, filled, heading, hint_label, named, p
 from handcue.app.ui.widgets.bindings import follow
 from handcue.app.ui.widgets.controls import announce, of_kind
 from handcue.app.ui.widgets.gesture_card import GestureCard, SeenGestures
+from handcue.app.ui.widgets.icons import IconLabel, app_icon
 from handcue.app.ui.widgets.layouts import scrolling
 from handcue.inference import Reaction
 
@@ -38,7 +39,8 @@ class Guide(QWidget):
         self._progress = named(QProgressBar(maximum=len(STEPS), textVisible=False), "Steps done")
         of_kind(self._progress, "thin").setFixedHeight(4)
         pose = GestureCard(FIRST_GESTURE, state.gestures[FIRST_GESTURE], seen, is_button=False)
-        pose.setFixedSize(190, 220)
+        pose.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        pose.setFixedSize(220, 240)
         contents = (
             (camera_card(player, settings), CheckList(state, "camera")),
             (filled(QHBoxLayout(), None, pose, None), self.verdict),
@@ -48,9 +50,11 @@ class Guide(QWidget):
         self.back, self.skip = button("Back", lambda: self.go_to(self.step - 1)), button("Skip", self.finished.emit)
         self.next = button("", lambda: self.go_to(self.step + 1), primary=True)
         buttons = filled(QHBoxLayout(), self.skip, None, self.back, self.next)
-        column = filled(QVBoxLayout(self), self._count, self._progress, self._stack)
-        column.setContentsMargins(0, 14, 0, 8)
-        column.setSpacing(10)
+        welcome = filled(QVBoxLayout(spacing=0), heading("Welcome to Handcue"), self._count)
+        top = filled(QHBoxLayout(), IconLabel(app_icon(), 44), welcome)
+        column = filled(QVBoxLayout(self), top, self._progress, self._stack)
+        column.setContentsMargins(8, 0, 8, 4)
+        column.setSpacing(16)
         for (title, text), parts in zip(STEPS, contents, strict=True):
             panel_layout(page := QWidget(), heading(title, large=True), hint_label(text), *parts)
             self._stack.addWidget(scrolling(page))

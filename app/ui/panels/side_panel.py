@@ -15,13 +15,13 @@ from handcue.app.ui.widgets.layouts import scrolling
 
 
 class Page(Enum):
-    """Each one's title and icon."""
+    """Each one's icon and key."""
 
-    GESTURES = "&Gestures", "hand"
-    CAMERA = "C&amera", "camera"
-    MEETING = "&Meeting", "people"
-    CAPTURE = "&Capture", "capture"
-    SETTINGS = "&Settings", "sliders"
+    GESTURES = "hand", "Alt+G"
+    CAMERA = "camera", "Alt+V"
+    MEETING = "people", "Alt+M"
+    CAPTURE = "capture", "Alt+C"
+    SETTINGS = "sliders", "Alt+S"
 
 
 class SidePanel(QWidget):
@@ -46,10 +46,12 @@ class SidePanel(QWidget):
         self._refresh()
 
     def _tab(self, page: Page) -> QToolButton:
-        title, icon_name = page.value
+        title, (icon_name, key) = page.name.capitalize(), page.value
         tab = QToolButton(text=title, icon=icon(icon_name, "muted"), iconSize=QSize(20, 20), checkable=True)
         tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         tab.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        tab.setShortcut(key)
+        tab.setToolTip(f"{title} ({key})")
         tab.clicked.connect(partial(self.open, page))
         return of_kind(by_tab_only(tab), "tab")
 
