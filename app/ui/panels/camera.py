@@ -5,16 +5,17 @@ from typing import get_args
 from PySide6.QtWidgets import QFrame, QWidget
 
 from handcue.app.commands import Commands
-from handcue.app.outputs import virtual_camera
+from handcue.app.outputs.virtual_camera import list_devices
 from handcue.app.pipeline.player import Player
 from handcue.app.settings import Resolution, Rotation
 from handcue.app.settings_store import SettingsStore
 from handcue.app.sources.camera import list_cameras
 from handcue.app.sources.source import DEMO, Source
 from handcue.app.state import State
-from handcue.app.ui.widgets import card, form, heading, panel_layout
+from handcue.app.ui.panels.check_list import CheckList
+from handcue.app.ui.widgets import card, form, heading, panel_layout, text_label
 from handcue.app.ui.widgets.bindings import Choice, bound_switch, follow
-from handcue.app.ui.widgets.controls import as_markup, message_label
+from handcue.app.ui.widgets.controls import of_kind
 
 _RESOLUTIONS = {lines: f"{lines}p" for lines in get_args(Resolution)}
 _ROTATIONS = dict(zip(get_args(Rotation), ("Upright", "Turn right", "Upside down", "Turn left"), strict=True))
@@ -25,10 +26,7 @@ def camera_card(player: Player, settings: SettingsStore) -> QFrame:
     first = player.source  # a file from the command line stays in the list
 
     def sources() -> dict[Source, str]:
-        listed = [*list_cameras(), DEMO]
-        others = [source for source in listed if source.name != player.source.name or player.source in listed]
-        known = {source.name for source in listed} | {player.source.name}
-        return {source: source.name for source in [*[first] * (first.name not in known), player.source, *others]}
+        return {source: source.name for source in (first, player.source, *list_cameras(), DEMO)}
 
     changed = settings.changed
     source = Choice(player.changed, lambda: player.source, player.play, sources)
@@ -48,38 +46,28 @@ def camera_card(player: Player, settings: SettingsStore) -> QFrame:
     return card(form(("Camera", source), ("Resolution", resolution), ("Rotation", rotation)), flip)
 
 
-def virtual_camera_status(state: State, is_on: bool) -> str:
-    if not is_on:
-        return "Switch it on, and others see your reactions in your video."
-    if state.virtual_camera:
-        return f"In the meeting app, pick this camera: {state.virtual_camera}"
-    return state.virtual_camera_fault or "Starting…"
-
-
 def virtual_camera_card(state: State, settings: SettingsStore) -> QFrame:
     def devices() -> dict[str, str]:
-        return {"": "Automatic"} | {
-            name: name
-            for name in [*getattr(virtual_camera, "list_devices", list)(), settings.current.output_device]
-            if name
-        }
+        return {"": "Automatic"} | {name: name for name in [*list_devices(), settings.current.output_device] if name}
 
-    changed, status = settings.changed, message_label()
+    def refresh() -> None:
+        status.setText(f"In the meeting app, pick this camera: {state.virtual_camera}")
+        status.setVisible(bool(state.virtual_camera))
+
+    changed, status = settings.changed, of_kind(text_label(), "good")
     on = bound_switch(
         "Virtual camera",
         changed,
         lambda: settings.current.virtual_camera,
         lambda on: settings.change(virtual_camera=on),
+        "Others see your reactions in your video.",
     )
     device = Choice(
         changed, lambda: settings.current.output_device, lambda name: settings.change(output_device=name), devices
     )
-
-    def refresh() -> None:
-        status.setText(as_markup(virtual_camera_status(state, settings.current.virtual_camera)))
-
-    follow(status, refresh, state.changed, changed)
-    return card(on, status, form(("Output device", device)))
+    made = card(on, status, CheckList(state, "output", with_passed=False), form(("Output device", device)))
+    follow(status, refresh, state.changed)
+    return made
 
 
 class CameraPage(QWidget):
@@ -95,7 +83,7 @@ class CameraPage(QWidget):
         panel_layout(
             self,
             heading("What Handcue sees"),
-            card(on),
+            card(on, CheckList(state, "camera", with_passed=False)),
             camera_card(player, settings),
             heading("What the meeting sees"),
             virtual_camera_card(state, settings),

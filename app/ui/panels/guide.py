@@ -42,9 +42,9 @@ class Guide(QWidget):
         pose.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         pose.setFixedSize(220, 240)
         contents = (
-            (camera_card(player, settings), CheckList(state, "camera")),
+            (camera_card(player, settings), CheckList(state, "camera", with_passed=True)),
             (filled(QHBoxLayout(), None, pose, None), self.verdict),
-            (virtual_camera_card(state, settings), CheckList(state, "output")),
+            (virtual_camera_card(state, settings),),
             (self._advice,),
         )
         self.back, self.skip = button("Back", lambda: self.go_to(self.step - 1)), button("Skip", self.finished.emit)

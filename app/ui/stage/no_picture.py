@@ -36,6 +36,6 @@ class NoPicture(QWidget):
         if (text := _why(state, presenting)) != self.text:
             self.text = text
             self._label.setText(as_markup(text))
-            announce(self, text)
+            announce(self, text if state.fault or not state.camera_on else "")
         self.camera_button.setVisible(not state.camera_on)
         self.demo_button.setVisible(state.camera_on and bool(state.fault) and not presenting)

@@ -15,6 +15,7 @@ from handcue.app.ui.widgets import as_qimage, colours, named
 from handcue.app.ui.widgets.images import fitted_rect, round_off
 
 BACKDROP = QColor("#0c0d12")
+UNSEEN_MS = 500  # a change of view hides the window for a moment, which must not close the camera
 ANIMATION_MS = 45  # just slower than a camera, so that its frames drive the animation when they can
 
 
@@ -46,6 +47,8 @@ class Picture(QWidget):
         self._pipeline, self._reactions, self._frame_size = pipeline, reactions, QSizeF(16, 9)
         self._animation = QTimer(self, singleShot=True, interval=ANIMATION_MS)
         self._animation.timeout.connect(self._redraw)
+        self._unseen = QTimer(self, singleShot=True, interval=UNSEEN_MS)
+        self._unseen.timeout.connect(self._stop_previews)
         pipeline.preview_ready.connect(self._take_preview)
         reactions.overlay_changed.connect(self._redraw)
 
@@ -69,7 +72,7 @@ class Picture(QWidget):
         self._fit()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._pipeline.set_view(None)
+        self._unseen.start()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Some systems say when the window is covered, or on another desktop."""
@@ -78,9 +81,15 @@ class Picture(QWidget):
         return False
 
     def _ask_for_previews(self) -> None:
-        can_be_seen = self.isVisible() and self.window().windowHandle().isExposed()
-        size = self.size() * self.devicePixelRatioF()
-        self._pipeline.set_view((size.width(), size.height()) if can_be_seen else None)
+        if self.isVisible() and self.window().windowHandle().isExposed():
+            self._unseen.stop()
+            size = self.size() * self.devicePixelRatioF()
+            self._pipeline.set_view((size.width(), size.height()))
+        else:
+            self._unseen.start()
+
+    def _stop_previews(self) -> None:
+        self._pipeline.set_view(None)
 
     def _fit(self) -> None:
         """On whole device pixels, and at the preview's own size if that fits, so that painting is a plain copy."""
@@ -114,8 +123,8 @@ class Picture(QWidget):
                 painter.fillRect(margin, QColor(around))
             self._paint_frame(painter)
             paint_overlay(painter, self.area, overlay, now, mirrored=not self.marks.as_sent)
-            if not self.marks.as_sent:
-                self._paint_marks(painter)
+            if self.preview and not self.marks.as_sent:
+                self._paint_marks(painter, self.preview)
             round_off(painter, self.area, around)
         if overlay.is_animating(now):
             self._animation.start()
@@ -128,14 +137,14 @@ class Picture(QWidget):
             frame = frame[:, ::-1].copy() if self.marks.as_sent else frame
             painter.drawImage(self.area, as_qimage(frame))
 
-    def _paint_marks(self, painter: QPainter) -> None:
+    def _paint_marks(self, painter: QPainter, preview: Preview) -> None:
         area, marks = self.area, self.marks
         px = max(area.height() / 32, self.fontInfo().pixelSize())
         painter.save()
         painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self.preview and (self.preview.hands or marks.boxes):
-            paint_hands(painter, area, self.preview, marks.boxes, marks.joints, px)
+        if preview.hands or marks.boxes:
+            paint_hands(painter, area, preview, marks.boxes, marks.joints, px)
         bottom = area.bottom() - px
         for text, times in ((marks.prompt, 2), (marks.caption, 1.2), (marks.hint, 1)):
             if text:

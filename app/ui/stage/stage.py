@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
@@ -24,6 +25,7 @@ from handcue.inference import Result
 from handcue.inference.captures.capture import Moment
 
 PAUSED = "Paused. Press P to go on"
+STALLED_MS = 400  # a fault after which frames still come is the recognizer's, and the picture stays
 LEGEND_SHARE, HOW_IT_WORKS_SHARE = 0.16, 0.26  # of the height
 
 
@@ -36,6 +38,8 @@ class Stage(QWidget):
         self._state, self._settings = state, settings
         self._presenting = self._explaining = False
         self._hint, self._steady = "", hints.SteadyHint()
+        self._stalled = QTimer(self, singleShot=True, interval=STALLED_MS)
+        self._stalled.timeout.connect(self._drop_picture)
         self.seen = SeenGestures(self)
         self.legend, self.how_it_works = Legend(state, settings, self.seen), HowItWorks()
         no_picture.setParent(picture)
@@ -88,9 +92,11 @@ class Stage(QWidget):
         self.how_it_works.setMaximumHeight(max(round(HOW_IT_WORKS_SHARE * self.height()), smallest))
 
     def _on_preview(self, preview: Preview) -> None:
-        if not self._state.camera_open or self._state.fault:  # it was on its way when the picture stopped
-            self._picture.clear()
+        if not self._state.camera_open:  # it was on its way when the camera closed
+            self._drop_picture()
             return
+        if self._state.fault:
+            self._stalled.start()
         self._no_picture.hide()
         caption = caption_at(preview.position_seconds) if self._state.is_demo else ""
         if caption != self._picture.marks.caption:
@@ -102,17 +108,23 @@ class Stage(QWidget):
         self._no_picture.setGeometry(area)
         self.toasts.set_room(area)
 
+    def _drop_picture(self) -> None:
+        self._picture.clear()
+        self._picture.set_marks(replace(self._picture.marks, caption=""))
+        self.how_it_works.present(Snapshot())
+        self._no_picture.show()
+        self._hint = ""
+
     def _refresh(self) -> None:
         state, picture = self._state, self._picture
-        if state.fault or not state.camera_open:
-            picture.clear()
-            picture.set_marks(replace(picture.marks, caption=""))
-            self.how_it_works.present(Snapshot())
-            self._hint = ""
-        if picture.preview is None:
-            self._no_picture.explain(state, self._presenting)
-            self._no_picture.show()
-        hint = PAUSED if state.mode is Mode.PAUSED else "" if self._presenting else self._hint
+        if not state.camera_open:
+            self._drop_picture()
+        if state.fault:
+            self._stalled.start()
+        else:
+            self._stalled.stop()
+        self._no_picture.explain(state, self._presenting)
+        hint = PAUSED if state.mode is Mode.PAUSED else "" if self._presenting else state.fault or self._hint
         asked = self._settings.current.show_boxes and not self._presenting
         boxes = asked or self._explaining or state.mode >= Mode.CAPTURING
         picture.set_marks(replace(picture.marks, boxes=boxes, joints=self._explaining, hint=hint))
