@@ -66,14 +66,15 @@ class TrackerGraph(Graph):
 
 
 class VerifierGraph(Graph):
-    kind, size, outputs = "verifier", verifier.SIZE, ("scores",)
+    kind, size, outputs = "verifier", verifier.SIZE, ("scores", "embedding")
 
     def __init__(self, network: Verifier) -> None:
         super().__init__()
         self.network = network
 
-    def forward(self, image: Tensor) -> tuple[Tensor]:
-        return (self.network.logits(image).softmax(1) @ self.to_outputs,)
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
+        embedding = self.network.embedding(image)
+        return self.network.pose(embedding).softmax(1) @ self.to_outputs, embedding
 
 
 class Cnn3dGraph(Graph):
