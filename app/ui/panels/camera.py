@@ -9,7 +9,7 @@ from handcue.app.outputs.virtual_camera import list_devices
 from handcue.app.pipeline.player import Player
 from handcue.app.settings import Resolution, Rotation
 from handcue.app.settings_store import SettingsStore
-from handcue.app.sources.camera import list_cameras
+from handcue.app.sources.camera import Camera, list_cameras
 from handcue.app.sources.source import DEMO, Source
 from handcue.app.state import State
 from handcue.app.ui.panels.check_list import CheckList
@@ -23,10 +23,12 @@ _ROTATIONS = dict(zip(get_args(Rotation), ("Upright", "Turn right", "Upside down
 
 def camera_card(player: Player, settings: SettingsStore) -> QFrame:
     """The source, and how its picture is turned."""
-    first = player.source  # a file from the command line stays in the list
+    files = [DEMO] if isinstance(player.source, Camera) else [player.source, DEMO]  # one from --source stays listed
 
     def sources() -> dict[Source, str]:
-        return {source: source.name for source in (first, player.source, *list_cameras(), DEMO)}
+        now, found = player.source, list_cameras()
+        others = [camera for camera in found if now in found or camera.name != now.name]
+        return {source: source.name for source in (now, *others, *files)}
 
     changed = settings.changed
     source = Choice(player.changed, lambda: player.source, player.play, sources)

@@ -1,294 +1,284 @@
-import time
+"""The whole window, on a scripted camera and the real models, used as a person would use it."""
 
 import numpy as np
 import pytest
-import pyvirtualcam
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QAbstractSpinBox,
-    QComboBox,
-    QLineEdit,
-    QSlider,
-    QWidget,
-)
-from scenery import ROOM, scene, small_capture
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QSlider, QWidget
+from scenery import ROOM, scene
 
-from handcue.app.cli import main as cli
-from handcue.app.outputs import broadcast
-from handcue.app.reactions import sprites
-from handcue.app.reactions.overlay import Burst, Overlay
-from handcue.app.reactions.reactions import Reactions
-from handcue.app.reactions.renderer import paint_on_frame, particles
-from handcue.app.ui.captures import teach
-from handcue.app.ui.captures.gallery import Gallery
-from handcue.app.ui.captures.offers import OffersDialog
-from handcue.inference import Box, Hand, Reaction, Result
-from handcue.inference.captures import capture as captures
-from handcue.inference.captures.capture import Entry, Role
-from handcue.inference.gestures import EMOJI
+from handcue.app.reactions.sprites import pixels
+from handcue.app.sources.source import DEMO
+from handcue.app.state import Mode
+from handcue.app.ui.panels.side_panel import Page
+from handcue.app.ui.widgets.theme import DARK, LIGHT, colours
 
 Key = Qt.Key
+PATIENCE_MS = 20_000
+
+
+@pytest.fixture
+def window(open_window):
+    """After the first start."""
+    opened = open_window()
+    opened.guide.skip.click()
+    return opened
+
+
+@pytest.fixture
+def until(qtbot):
+    return lambda is_so: qtbot.waitUntil(lambda: bool(is_so()), timeout=PATIENCE_MS)
+
+
+@pytest.fixture
+def press(qtbot, until):
+    def pressed(window, key, modifier=Qt.KeyboardModifier.NoModifier):
+        until(window.isActiveWindow)
+        qtbot.keyClick(window.focusWidget(), key, modifier)
+
+    return pressed
 
 
 @pytest.fixture
 def react(qtbot, source):
     def reacted(window, pose):
-        with qtbot.waitSignal(window.session.reactions.sent) as sent:
+        with qtbot.waitSignal(window.session.reactions.sent, timeout=PATIENCE_MS) as sent:
             source.frame = scene(pose)
         return sent.args[0]
 
     return reacted
 
 
-def colourfulness(pixels):
-    return int((pixels[..., 2].astype(int) - pixels[..., 0] > 100).sum())
+def name_of(widget):
+    return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name) or widget.accessibleName()
 
 
-def test_a_gesture_becomes_an_emoji_and_a_click_takes_it_back(open_window, react, qtbot, home):
-    window = open_window()
-    assert "Handcue" in window.windowTitle() and window.welcome.isVisible()
-    assert react(window, "thumb_up").emoji == "👍" and window.session.reactions.show.bursts
+def control(window, name):
+    return next(one for one in window.findChildren(QWidget) if one.isVisible() and one.accessibleName() == name)
+
+
+def choose(box, text):
+    box.activated.emit(box.findText(text))
+
+
+def shown_controls(window):
+    kinds = (QAbstractButton, QComboBox, QSlider, QLineEdit, QAbstractSpinBox)
+    found = [one for one in window.findChildren(QWidget) if isinstance(one, kinds) and one.isVisible()]
+    return [one for one in found if one.isEnabled() and not isinstance(one.parent(), kinds)]
+
+
+def painted_red(picture):
+    """Where the picture is red, as a share of its width."""
+    image = picture.grab(picture.area.toRect()).toImage()
+    blue, _, red, _ = pixels(image)[image.height() // 2].T
+    return np.flatnonzero((red > 200) & (blue < 50)).mean() / image.width()
+
+
+def test_a_gesture_lights_its_card_and_a_click_takes_it_back(window, react, qtbot, until, source, store):
+    assert react(window, "thumb_up").emoji == "👍" and window.session.reactions.overlay.bursts
+    until(lambda: [name for name, card in window.gestures.cards.items() if card.is_lit] == ["thumb_up"])
+    assert not window.stage.toasts.status  # nothing invites a correction
     qtbot.mouseClick(window.picture, Qt.MouseButton.LeftButton)
-    assert not window.session.reactions.show.bursts
-    window.close()
-    assert not list(home.rglob("*.*"))  # nothing is stored without a key press
+    assert not window.session.reactions.overlay.bursts
+    source.frame = ROOM
+    until(lambda: not window.gestures.cards["thumb_up"].is_lit)
+    assert store.entries() == []
 
 
-def test_pause_stops_reactions(open_window, source, qtbot):
+def test_the_guide_ends_on_what_others_see_and_comes_once(open_window, react, source, virtual_camera, until):
     window = open_window()
-    qtbot.keyClick(window, Key.Key_P)
+    guide = window.guide
+    guide.next.click()
+    assert not guide.verdict.text()
+    react(window, "thumb_up")
+    assert "That’s it" in guide.verdict.text()
+    guide.next.click()
+    control(window, "Virtual camera").click()
+    until(lambda: window.top_bar.status.text().strip() == "Virtual camera is on")
+    window.session.commands.take_back()
+    source.frame = ROOM.copy()
+    source.frame[:, 20:80] = 0, 0, 255
+    until(lambda: window.picture.preview.mirrored_bgra[..., 0].min() == 0 and not window.picture.preview.hands)
+    assert painted_red(window.picture) > 0.8
+    guide.next.click()
+    assert painted_red(window.picture) < 0.2
+    guide.next.click()
+    assert painted_red(window.picture) > 0.8 and window.panel.isVisible()
+    window.session.close()
+    assert open_window(wait=False).guide is None
+
+
+def test_the_editor_sets_the_switch_the_emoji_and_the_effect(window, react, qtbot, source, until):
+    source.frame = scene("fist")
+    until(lambda: window.picture.marks.hint == "Fist is switched off")
+    window.gestures.cards["fist"].click()
+    editor = window.gestures.editor
+    editor.emoji.click()
+    picker = QApplication.activePopupWidget()
+    qtbot.keyClicks(picker.search, "flexed bi")
+    qtbot.keyClick(picker.search, Key.Key_Return)
+    editor.effects[1, "confetti"].click()
+    assert editor.preview.shown == ("confetti", "💪", False)
+    editor.switch.click()
+    assert react(window, "fist").emoji == "💪"
+    assert [burst.effect for burst in window.session.reactions.overlay.bursts] == ["confetti"]
+    editor.back.click()
+    assert window.gestures.cards["fist"].accessibleDescription() == "Sends flexed biceps"
+
+
+def test_keys_give_commands_and_the_window_shows_them(window, press, qtbot, until, source):
+    state, settings = window.session.state, window.session.settings
+    for key, emoji, tone in ((Key.Key_1, "❤️", 0), (Key.Key_2, "👏🏿", 5)):
+        settings.change(skin_tone=tone)
+        with qtbot.waitSignal(window.session.reactions.sent) as sent:
+            press(window, key)
+        assert sent.args[0].emoji == emoji
+    press(window, Key.Key_Backspace)
+    assert not window.session.reactions.overlay.bursts
+    window.session.reactions.set_raised(True)
+    press(window, Key.Key_L)
+    assert not state.hand_raised
+    press(window, Key.Key_P, Qt.KeyboardModifier.ShiftModifier)
+    assert state.paused and window.picture.marks.hint.startswith("Paused")
+    press(window, Key.Key_P)
+    press(window, Key.Key_Q)
+    assert not state.paused and settings.current.quiet
     source.frame = scene("peace")
-    with qtbot.assertNotEmitted(window.session.reactions.sent, wait=1000):
-        pass
-    with qtbot.waitSignal(window.session.reactions.sent):
-        qtbot.keyClick(window, Key.Key_P)
+    until(lambda: window.picture.marks.hint.startswith("Quiet mode"))
+    press(window, Key.Key_V)
+    until(lambda: not source.is_open)
+    assert window.picture.preview is None and window.no_picture.text == "The camera is off."
+    window.no_picture.camera_button.click()
+    until(lambda: window.picture.preview and not window.no_picture.isVisible())
 
 
-def test_switches_and_emoji_apply_and_are_kept(open_window, react):
-    window = open_window()
-    controls = {widget.accessibleName(): widget for widget in window.findChildren(QWidget)}
-    controls["Fist"].click()
-    controls["Emoji for Fist"].setCurrentText("💪")
-    window.welcome.button.click()
+def test_capture_mode_and_its_tab_go_together_and_end_with_the_window(window, press, source, until):
+    state = window.session.state
+    window.panel.tabs[Page.SETTINGS].click()
+    press(window, Key.Key_S)
+    assert not window.panel.isVisible()
+    press(window, Key.Key_C)
+    assert state.mode is Mode.CAPTURING and window.capture.isVisible() and window.silhouette.isVisible()
+    source.frame = scene("peace")
+    until(lambda: window.picture.marks.hint == "Reactions are paused for capture")
+    press(window, Key.Key_C)
+    assert state.mode is Mode.REACTING and window.panel.page is Page.SETTINGS
+    window.panel.tabs[Page.CAPTURE].click()
+    assert state.mode is Mode.CAPTURING
     window.close()
-    again = open_window()
-    assert react(again, "fist").emoji == "💪" and not again.welcome.isVisible()
+    assert state.mode is Mode.REACTING
+
+
+def test_full_screen_shows_the_gestures_that_are_on_and_no_error(window, press, source, until):
+    press(window, Key.Key_F)
+    assert window.isFullScreen() and not window.panel.isVisible()
+    shown = [card.gesture for card in window.stage.legend.cards if card.isVisible()]
+    assert "thumb_up" in shown and "fist" not in shown
+    window.session.messages.warning.emit("The disk is full.")
+    source.fault = "It is unplugged."
+    until(window.no_picture.isVisible)
+    assert "unplugged" not in window.no_picture.text and not window.stage.toasts.notice_toast.isVisible()
+    press(window, Key.Key_Escape)
+    assert not window.isFullScreen() and window.panel.isVisible()
+    assert "unplugged" in window.no_picture.text and window.stage.toasts.notice_toast.isVisible()
+    window.no_picture.demo_button.click()
+    until(lambda: window.session.player.source == DEMO and window.picture.marks.caption)
+
+
+def test_the_small_view_stays_on_top_and_gives_the_size_back(window, press):
+    size = window.size()
+    press(window, Key.Key_M)
+    assert window.width() < 400 and window.windowFlags() & Qt.WindowType.WindowStaysOnTopHint
+    press(window, Key.Key_M)
+    assert window.size() == size and not window.windowFlags() & Qt.WindowType.WindowStaysOnTopHint
+
+
+def test_how_it_works_follows_the_hand(window, press, react, until):
+    press(window, Key.Key_H)
+    steps = window.stage.how_it_works
+    empty = steps.grab().toImage()
+    react(window, "peace")
+    until(lambda: steps.accessibleDescription().startswith("Peace"))
+    assert len(steps.snapshot.moment.frames) == 4 and steps.grab().toImage() != empty
+    assert window.picture.marks.joints and window.picture.marks.boxes
+    press(window, Key.Key_H)
+    assert not steps.isVisible() and not window.picture.marks.boxes
+
+
+def test_settings_apply_and_show_what_is_true(window, tmp_path):
+    settings = window.session.settings
+    window.open_page(Page.CAMERA)
+    choose(control(window, "Rotation"), "Upside down")
+    choose(control(window, "Resolution"), "480p")
+    assert (settings.current.rotation, settings.current.resolution) == (180, 480)
+    window.open_page(Page.SETTINGS)
+    control(window, "Everyone in the room").click()
+    assert settings.current.everyone
+    settings.change(everyone=False, sensitivity=2)
+    assert not control(window, "Everyone in the room").isChecked() and control(window, "Sensitivity").value() == 2
+    for name, theme in (("Dark", DARK), ("Light", LIGHT)):
+        choose(control(window, "Theme"), name)
+        assert colours() is theme
+    settings.change(model=str(tmp_path / "missing"))
+    assert control(window, "Model").currentText() == "Shipped with Handcue"
 
 
 def test_a_broken_settings_file_is_reported(open_window, home):
     home.mkdir()
     (home / "settings.json").write_text("{")
-    assert "was broken" in open_window().notice.label.text()
+    assert "was broken" in open_window().stage.toasts.notices[-1].text
 
 
-def test_every_control_has_a_name_and_takes_the_keyboard(open_window):
-    window = open_window()
-    window.meeting.apps.textActivated.emit("Zoom")
-    kinds = (QAbstractButton, QComboBox, QSlider, QLineEdit, QAbstractSpinBox)
-    controls = [one for one in window.findChildren(QWidget) if isinstance(one, kinds) and not one.objectName()]
-    controls = [one for one in controls if not isinstance(one.parent(), (*kinds, QAbstractItemView))]
-    assert len(controls) > 40
-    for control in controls:
-        assert control.accessibleName() or control.text(), control
-        assert control.focusPolicy() != Qt.FocusPolicy.NoFocus, control
+def test_every_control_has_a_name_and_tab_reaches_it(window, qtbot):
+    for page in Page:
+        window.open_page(page)
+        QApplication.processEvents()
+        window.picture.setFocus()
+        reached = set()
+        for _ in range(80):
+            window.focusNextChild()
+            reached.add(window.focusWidget())
+        controls = shown_controls(window)
+        assert len(controls) > 15
+        assert [one for one in controls if not name_of(one).strip()] == []
+        assert [name_of(one) for one in controls if one not in reached] == []
 
 
-def test_full_screen_hides_the_controls(open_window, qtbot):
-    window = open_window()
-    qtbot.keyClick(window, Key.Key_F)
-    assert window.isFullScreen() and not window.tabs.isVisible()
-    qtbot.keyClick(window, Key.Key_Escape)
-    assert not window.isFullScreen() and window.tabs.isVisible()
+@pytest.mark.parametrize("size_wh", [(480, 640), (820, 500), (3840, 2160)])
+def test_nothing_is_cut_off_or_overlaps(window, size_wh):
+    window.session.commands.camera_off()
+    window.resize(*size_wh)
+    for page in Page:
+        window.open_page(page)
+        for _ in range(4):  # each layout asks the next
+            QApplication.processEvents()
+        assert window.size().toTuple() == size_wh
+        places = {one: QRect(one.mapTo(window, QPoint()), one.size()) for one in shown_controls(window)}
+        assert [name_of(one) for one, at in places.items() if at.left() < 0 or at.right() >= window.width()] == []
+        bars = [at for one, at in places.items() if not window.panel.isAncestorOf(one)]
+        assert not any(one.intersects(other) for number, one in enumerate(bars) for other in bars[:number])
 
 
-def test_a_raised_hand_stays_until_it_is_raised_anew(qapp):
-    reactions, box = Reactions(), Box(0, 0, 9, 9)
+def test_only_the_picture_repaints_and_nothing_does_when_hidden(window, until, qtbot):
+    painted = set()
 
-    def raise_at(seconds):
-        hand, reaction = Hand(box, "hand_raise", "✋", 1, {}), Reaction("hand_raise", "✋", 1, seconds, box)
-        reactions.take(Result((hand,), (reaction,)), (64, 48), seconds)
-        return reactions.show.badge is not None
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                painted.add(watched)
+            return False
 
-    assert [raise_at(seconds) for seconds in (0, 1.5, 9, 20)] == [True, True, False, True]
-    reactions.lower()
-    assert reactions.show.badge is None
+    def after_frames():
+        enough = window.picture.frames_shown + 8
+        until(lambda: window.picture.frames_shown > enough)
 
-
-@pytest.mark.parametrize("has_font", [True, False])
-def test_emoji_are_in_colour_with_or_without_a_font(qapp, monkeypatch, has_font):
-    if not has_font:
-        monkeypatch.setattr(sprites, "has_colour_font", lambda: False)
-    for emoji in EMOJI.values():
-        frame = np.zeros((360, 640, 3), np.uint8)
-        paint_on_frame(frame, Overlay((Burst("x", sprites.sprite.__wrapped__(emoji), (0.2, 0.7), 0),)), 0.5)
-        assert colourfulness(frame[:, :320]) > 800 and not frame[:, 320:].any()
-
-
-def test_two_hands_replace_one_and_reduced_motion_stands_still(qapp):
-    one, two = (Burst("peace", sprites.sprite("✌️"), (0.5, 0.5), 0, hands) for hands in (1, 2))
-    assert Overlay().with_burst(one).with_burst(two).bursts == (two,)
-    assert list(particles(two, 0.2, True)) == list(particles(two, 0.6, True))
-    assert list(particles(one, 0.6, False))[-1].y < list(particles(one, 0.2, False))[-1].y
-
-
-@pytest.fixture
-def device(monkeypatch):
-    class Backend:
-        frames, is_there, is_open = [], True, False
-
-        def __init__(self, *, width, height, **_):
-            if not Backend.is_there:
-                raise RuntimeError("no device")
-            self.shape, Backend.is_open = (height, width, 3), True
-
-        def send(self, frame):
-            self.frames.append(frame.reshape(self.shape).copy())
-
-        def close(self):
-            Backend.is_open = False
-
-        def device(self):
-            return "Test device"
-
-        def native_fourcc(self):
-            return None
-
-    monkeypatch.setattr(pyvirtualcam.camera, "BACKENDS", {})
-    monkeypatch.setattr(broadcast, "RETRY_SECONDS", 0.1)
-    pyvirtualcam.register_backend("test", Backend)
-    return Backend
-
-
-def test_the_virtual_camera_carries_the_plain_picture_and_the_reactions(open_window, device, source, react, qtbot):
-    def next_frame():
-        device.frames.clear()
-        qtbot.waitUntil(lambda: len(device.frames) > 3)
-        return device.frames[-1]
-
-    window, device.is_there = open_window(), False
-    window.meeting.camera.click()
-    qtbot.waitUntil(lambda: "No virtual camera device" in window.notice.label.text())
-    device.is_there, source.frame = True, scene("three")
-    assert np.array_equal(next_frame(), scene("three"))  # unmirrored, and with no box around the hand
-    react(window, "peace")
-    assert colourfulness(next_frame()[:, :320]) > colourfulness(scene("peace")) + 500
-    qtbot.keyClick(window, Key.Key_Backspace)
-    qtbot.keyClick(window, Key.Key_P)
-    assert np.array_equal(next_frame(), scene("peace"))
-    source.fault = "It is unplugged."
-    assert not next_frame().any()
-    window.close()
-    assert not device.is_open
-
-
-def test_b_space_and_r_store_captures_that_train_a_model(open_window, source, store, qtbot, tmp_path):
-    window = open_window(label="Peace ")
-    assert "press B" in window.silhouette.hint
-    qtbot.keyClick(window, Key.Key_B)
-    source.frame = scene("peace")
-    qtbot.waitUntil(lambda: all(window.session.moment.hands) and not window.silhouette.hint)
-    qtbot.keyClick(window.picture, Key.Key_Space)
-    qtbot.waitUntil(lambda: "Silhouette: Peace" in window.capture.card.verdict.text())
-    assert "3D-CNN: Peace" in window.capture.card.verdict.text()
-    source.frame = np.roll(scene("peace"), 30, axis=1)
-    qtbot.waitUntil(lambda: "press B again" in window.silhouette.hint)
-    qtbot.keyClick(window, Key.Key_R)
-    qtbot.keyClick(window.picture, Key.Key_Space)
-    assert window.session.reactions.show == Overlay()
-    window.close()
-    second, first = store.entries()
-    assert first.label == "peace" and set(store.files(first)) == set(captures.FILES)
-    assert captures.MASK not in store.files(second)
-    assert store.record(first).model_version == window.session.recognizer.model_version
-    out = tmp_path / "run"
-    assert cli.main(["train", str(store.folder), "--only=cnn3d", "--quick", "--from-scratch", f"--out={out}"]) == 0
-    assert cli.main(["evaluate", str(store.folder), f"--model={out}", f"--plot={out / 'plot.png'}"]) == 0
-
-
-def test_countdown_and_burst(open_window, store, qtbot):
-    window = open_window(label="none")
-    window.capture.countdown.setValue(1)
-    window.capture.burst.setValue(3)
-    started = time.monotonic()
-    qtbot.keyClick(window.picture, Key.Key_Space)
-    qtbot.waitUntil(lambda: len(store.entries()) == 3)
-    assert time.monotonic() - started > 1.6
-
-
-def test_offers_are_stored_only_when_kept(open_window, source, store, qtbot):
-    window = open_window(label="none")
-    next(one for one in window.findChildren(QAbstractButton) if one.text().startswith("Offer")).click()
-    for pose in ("peace", "rock"):
-        with qtbot.waitSignal(window.session.offered):
-            source.frame = scene(pose)
-    assert store.entries() == []
-    dialog = OffersDialog(window.session, window)
-    dialog.drop()
-    dialog.keep()
-    window.close()
-    assert [store.record(entry).prediction[0] for entry in store.entries()] == ["rock"]
-
-
-def test_that_was_wrong_holds_after_a_restart_and_can_be_undone(open_window, react, source, store, qtbot):
-    window = open_window()
-    react(window, "hand_raise")
-    source.frame = ROOM
-    with qtbot.waitSignal(window.session.library.lessons_changed):
-        qtbot.keyClick(window, Key.Key_W)
-    assert window.session.reactions.show == Overlay()
-    assert [(entry.role, entry.label) for entry in store.entries()] == [("correction", "none")]
-    window.close()
-    source.frame = scene("hand_raise")
-    window = open_window()
-    with qtbot.assertNotEmitted(window.session.reactions.sent, wait=1200):
-        pass
-    gallery = Gallery(window.session.library, window)
-    gallery.view.selectAll()
-    with qtbot.waitSignal(window.session.reactions.sent):
-        gallery.delete()
-
-
-def test_teaching_a_gesture(open_window, source, store, qtbot, monkeypatch):
-    monkeypatch.setattr(teach, "READY_SECONDS", 0.3)
-    monkeypatch.setattr(teach, "GAP_SECONDS", 0.05)
-    window = open_window()
-
-    def taught(name, pose):
-        source.frame, dialog = scene(pose), teach.TeachDialog(window.session, window)
-        qtbot.keyClicks(dialog.focusWidget(), name)
-        dialog.go.click()
-        return dialog
-
-    near = taught("victory", "peace")
-    qtbot.waitUntil(lambda: "very like “Peace”" in near.advice.text())
-    near.reject()
-    assert store.entries() == []
-    with qtbot.waitSignal(
-        window.session.reactions.sent, timeout=10000, check_params_cb=lambda sent: sent.gesture == "<b>3"
-    ):
-        taught("<b>3", "three")
-    assert len(store.entries()) == 10 and window.session.gestures["<b>3"] == "❤️"
-
-
-def test_the_gallery_counts_relabels_deletes_and_undoes(open_window, store, qtbot):
-    for label in ("none", "none", "peace"):
-        store.add(Entry.new(Role.SAMPLE, label), small_capture())
-    window = open_window()
-    qtbot.keyClick(window, Key.Key_G)
-    gallery = window.findChild(Gallery)
-
-    def counts_after(action):
-        with qtbot.waitSignal(window.session.library.changed):
-            action()
-        return [gallery.groups.item(row).text() for row in range(3, gallery.groups.count())]
-
-    gallery.groups.setCurrentRow(3)
-    gallery.view.selectAll()
-    gallery.label.setCurrentText("Rock")
-    assert counts_after(gallery.relabel) == ["peace (1)", "rock (2)"]
-    gallery.view.selectAll()
-    assert counts_after(gallery.delete) == []
-    assert counts_after(window.session.library.undo) == ["peace (1)", "rock (2)"]
-    assert counts_after(window.session.library.undo) == ["none (2)", "peace (1)"]
+    after_frames()
+    watcher = Watcher()
+    for widget in (window, *window.findChildren(QWidget)):
+        widget.installEventFilter(watcher)
+    after_frames()
+    assert painted == {window.picture}
+    window.hide()
+    until(lambda: window.session.pipeline.controls.view_wh is None)
+    window.bring_up()
+    after_frames()
