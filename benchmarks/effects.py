@@ -20,14 +20,18 @@ RATE, PLAYS = 30, 5
 
 
 def frame_ms(overlay: Overlay, seconds: float, window: QImage, planes: list[np.ndarray]) -> tuple[float, float]:
-    """Of the window and of the virtual camera. It is the whole process's time, since Qt paints on several threads."""
+    """Of the window and of the virtual camera."""
+    window.fill(0xFF808080)  # the camera's picture comes first, and is not counted
     with QPainter(window) as painter:
         started = time.process_time()
         paint_overlay(painter, QRectF(window.rect()), overlay, seconds, mirrored=True)
-        painted = time.process_time()
+        shown = time.process_time() - started
+    for plane in planes:
+        plane.fill(128)
+    started = time.process_time()
     if layer := render_layer(overlay, (window.width(), window.height()), seconds):
         layer.lay_on_yuv(*planes)
-    return 1000 * (painted - started), 1000 * (time.process_time() - painted)
+    return 1000 * shown, 1000 * (time.process_time() - started)
 
 
 def main() -> None:
@@ -40,12 +44,12 @@ def main() -> None:
     planes = [np.full((height // step, width // step), 128, np.uint8) for step in (1, 2, 2)]
     cases = {"nothing": (Overlay(), 1.0), "raised hand": (Overlay(badges=(Badge("✋", -9),)), 1.0)}
     cases |= {name: (Overlay((Burst("👍", name, 0, 1),)), effect.seconds) for name, effect in EFFECTS.items()}
-    print(f"CPU ms a frame at {width}x{height}. Each frame's time is its median of {PLAYS} plays.")
+    print(f"CPU ms a frame at {width}x{height}. Each frame's time is its least of {PLAYS} plays.")
     print(f"{'':12}{'window':>8}{'camera':>8}{'both':>8}{'worst frame':>13}{'worst of first play':>21}")
     for name, (overlay, length) in cases.items():
         moments = np.arange(0, length, 1 / RATE).tolist()
         plays = np.array([[frame_ms(overlay, at, window, planes) for at in moments] for _ in range(PLAYS)])
-        frames = np.median(plays, 0)
+        frames = plays.min(0)
         shown, sent = frames.mean(0)
         worst, first = frames.sum(1).max(), plays[0].sum(1).max()
         print(f"{name:12}{shown:8.2f}{sent:8.2f}{shown + sent:8.2f}{worst:13.2f}{first:21.2f}")

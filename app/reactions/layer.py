@@ -11,7 +11,8 @@ from PySide6.QtGui import QImage, QPainter
 from handcue.app.reactions.layout import shapes_at
 from handcue.app.reactions.overlay import Overlay
 from handcue.app.reactions.renderer import paint_shapes
-from handcue.app.reactions.shapes import Shape, Sprite, Strokes
+from handcue.app.reactions.shapes import Shape, Sprite, Strokes, Wash
+from handcue.app.reactions.textures import pixels
 
 
 @dataclass(frozen=True)
@@ -26,20 +27,25 @@ class Layer:
         """Blends in place, on BT.601 planes whose colour may be subsampled."""
         height, width = self.bgra.shape[:2]
         own = cv2.cvtColor(self.bgra, cv2.COLOR_BGRA2YUV_I420)  # in limited range
-        alpha = _as_image(self.bgra).convertToFormat(QImage.Format.Format_Alpha8)  # quicker than OpenCV's way
-        clear = ~np.frombuffer(alpha.constBits(), np.uint8).reshape(height, -1)[:, :width]
-        luma = y[self.y : self.y + height, self.x : self.x + width]
+        alpha = _as_image(self.bgra).convertToFormat(QImage.Format.Format_Alpha8)  # a third of OpenCV's time
+        clear = np.frombuffer(alpha.bits(), np.uint8).reshape(height, -1)[:, :width]
+        np.invert(clear, clear)
+        luma = self._under(y, 1, 1)
         if full_range:
             _blend(luma, cv2.convertScaleAbs(own[:height], None, 255 / 219, -16 * 255 / 219), clear)
         else:
             _blend(cv2.subtract(luma, (16,), luma), own[:height], clear)
-        down, across = round(y.shape[0] / u.shape[0]), round(y.shape[1] / u.shape[1])
-        size_wh, gain = (width // across, height // down), 255 / 224 if full_range else 1
-        clear = cv2.resize(clear, size_wh, interpolation=cv2.INTER_NEAREST)
+        clear = clear.view("<u2")[::2].astype(np.uint8)  # of the pixels whose colour OpenCV took
+        gain = 255 / 224 if full_range else 1
         for plane, chroma in zip((u, v), own[height:].reshape(2, height // 2, width // 2), strict=True):
+            part = self._under(plane, round(y.shape[1] / plane.shape[1]), round(len(y) / len(plane)))
             # Grey is 128, not 0: the layer brings only its own share of that offset.
-            premultiplied = cv2.addWeighted(cv2.resize(chroma, size_wh), gain, clear, -128 / 255, 128 * (1 - gain))
-            _blend(plane[self.y // down :, self.x // across :][: size_wh[1], : size_wh[0]], premultiplied, clear)
+            pair = cv2.addWeighted(chroma, gain, clear, -128 / 255, 128 * (1 - gain), chroma), clear
+            _blend(part, *(one if one.shape == part.shape else cv2.resize(one, part.shape[::-1]) for one in pair))
+
+    def _under(self, plane: np.ndarray, across: int, down: int) -> np.ndarray:
+        height, width = self.bgra.shape[:2]
+        return plane[self.y // down : (self.y + height) // down, self.x // across : (self.x + width) // across]
 
 
 def _blend(plane: np.ndarray, premultiplied: np.ndarray, clear: np.ndarray) -> None:
@@ -68,7 +74,10 @@ def render_layer(overlay: Overlay, size_wh: tuple[int, int], seconds: float) -> 
     x0, y0, x1, y1 = _bounds(shapes, size_wh)
     if x1 <= x0 or y1 <= y0:
         return None
-    bgra = np.zeros((y1 - y0, x1 - x0, 4), np.uint8)
+    if isinstance(first := shapes[0], Wash) and first.opacity == 1:  # copying it saves clearing and blending
+        bgra, shapes = pixels(first.image(width, height))[:y1, :x1].copy(), shapes[1:]
+    else:
+        bgra = np.zeros((y1 - y0, x1 - x0, 4), np.uint8)
     image = _as_image(bgra)
     with QPainter(image) as painter:
         paint_shapes(painter, QRectF(-x0, -y0, width, height), shapes)

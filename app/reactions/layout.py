@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage
 
 from handcue.app.reactions.effects import EFFECTS
 from handcue.app.reactions.effects.effect import Stage, smoothstep, spring
-from handcue.app.reactions.overlay import BADGE_POP_SECONDS, Badge, Burst, Overlay
+from handcue.app.reactions.overlay import POP_SECONDS, Badge, Burst, Overlay
 from handcue.app.reactions.shapes import Shape, Sprite
 from handcue.app.reactions.sprites import lettering, sprite, sticker
 from handcue.app.reactions.textures import Texture, blank, blurred, drawing
@@ -71,11 +71,9 @@ def _burst(burst: Burst, width: float, seconds: float, still: bool) -> Iterator[
     fade = smoothstep(0, FADE_IN_SECONDS, age) * smoothstep(0, FADE_OUT_SECONDS, effect.seconds - age)
     age = effect.still_seconds if still else age
     (x, y), rise = stage.origin, EMOJI_RISE * smoothstep(0, effect.seconds, age)
-    tilt = 14 * (1 - smoothstep(-0.5, 1, age)) * math.sin(10 * age)
-    for shape in (
-        *effect.shapes(stage, age),
-        Sprite(sticker(burst.emoji), x, y - rise, EMOJI_SIZE * spring(age), 1, tilt),
-    ):
+    tilt = 14 * smoothstep(POP_SECONDS, -0.4, age) * math.sin(10 * age)
+    emoji = _popping(Sprite(sticker(burst.emoji), x, y - rise, EMOJI_SIZE, 1, tilt), age)
+    for shape in (*effect.shapes(stage, age), emoji):
         opacity = shape.opacity * fade
         if isinstance(shape, Sprite) and shape.width > LARGE:
             gap = stage.clearance(shape.x, shape.y, 0.8 * shape.width, 0.8 * shape.height)
@@ -90,8 +88,11 @@ def _badge(badge: Badge, number: int | None, width: float, seconds: float) -> Sp
     x, y = head.x0 - 0.45 * size, head.y0 + 0.2 * size
     if x < size / 2:  # no room on that side
         x = head.x1 + 0.45 * size
-    grown = spring(age) if age < BADGE_POP_SECONDS else 1
-    return Sprite(_badge_picture(badge.emoji, number), *_inside(x, y, size, width), size * grown)
+    return _popping(Sprite(_badge_picture(badge.emoji, number), *_inside(x, y, size, width), size), age)
+
+
+def _popping(shape: Sprite, age: float) -> Sprite:
+    return shape._replace(width=shape.width * spring(age)) if age < POP_SECONDS else shape._replace(rigid=True)
 
 
 @lru_cache(16)

@@ -11,7 +11,7 @@ from handcue.inference.geometry import Box
 
 MAX_BURSTS = 6
 GLIDE_SECONDS = 0.4
-BADGE_POP_SECONDS = 0.7
+POP_SECONDS = 0.7
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Badge:
         return Box(*(old + share * (new - old) for old, new in zip(self.earlier_head, self.head, strict=True)))
 
     def is_animating(self, seconds: float) -> bool:
-        return seconds < max(self.raised + BADGE_POP_SECONDS, self.moved + GLIDE_SECONDS)
+        return seconds < max(self.raised + POP_SECONDS, self.moved + GLIDE_SECONDS)
 
 
 @dataclass(frozen=True)

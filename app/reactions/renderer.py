@@ -19,7 +19,7 @@ def paint_shapes(painter: QPainter, area: QRectF, shapes: Iterable[Shape], mirro
     painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    view = View.of(painter, area, mirrored)
+    view = View(painter, area, mirrored)
     for shape in shapes:
         painter.setOpacity(shape.opacity)
         shape.paint(view)

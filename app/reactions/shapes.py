@@ -11,30 +11,26 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QTransform
 
 from handcue.app.reactions.textures import Texture, blank, faded, pixels
 from handcue.inference.geometry import Box
 
+SMALL_PICTURE_PX = 600  # below this height, edges are always smoothed
 
-class View(NamedTuple):
+
+class View:
     """Where shapes land on a painter. Mirroring moves them with the picture, but flips no sprite."""
 
-    painter: QPainter
-    area: QRectF
-    x0: float
-    y0: float
-    x_scale: float  # negative in a mirror
-    scale: float
-    density: float  # device pixels to one of the painter's
-
-    @classmethod
-    def of(cls, painter: QPainter, area: QRectF, mirrored: bool) -> "View":
-        x0, x_scale = (area.right(), -area.height()) if mirrored else (area.left(), area.height())
-        return cls(painter, area, x0, area.top(), x_scale, area.height(), abs(painter.deviceTransform().m22()))
+    def __init__(self, painter: QPainter, area: QRectF, mirrored: bool) -> None:
+        self.painter, self.area, self.scale = painter, area, area.height()
+        self.facing = -1 if mirrored else 1
+        self.density = abs(painter.deviceTransform().m22())  # device pixels to one of the painter's
+        left = area.right() if mirrored else area.left()
+        self.to_pixels = QTransform(self.facing * self.scale, 0, 0, self.scale, left, area.top())
 
     def point(self, x: float, y: float) -> QPointF:
-        return QPointF(self.x0 + x * self.x_scale, self.y0 + y * self.scale)
+        return self.to_pixels.map(QPointF(x, y))
 
 
 class Sprite(NamedTuple):
@@ -44,6 +40,7 @@ class Sprite(NamedTuple):
     width: float
     opacity: float = 1
     degrees: float = 0
+    rigid: bool = False  # it keeps its width and angle, so it is scaled once and then copied, at a fifth of the cost
 
     @property
     def height(self) -> float:
@@ -55,22 +52,43 @@ class Sprite(NamedTuple):
         return Box.around(self.x, self.y, reach, reach)
 
     def paint(self, view: View) -> None:
-        painter, width, height = view.painter, self.width * view.scale, self.height * view.scale
-        upright = painter.transform()
-        painter.translate(view.point(self.x, self.y))
-        painter.rotate(self.degrees if view.x_scale > 0 else -self.degrees)
-        painter.drawImage(QRectF(-width / 2, -height / 2, width, height), self.texture.at(width * view.density))
-        painter.setTransform(upright)
+        centre, degrees = view.point(self.x, self.y), self.degrees * view.facing
+        if self.rigid:
+            image = _transformed(self.texture, round(self.width * view.scale * view.density), degrees, view.density)
+            corner = centre * view.density - QPointF(image.width(), image.height()) / 2
+            view.painter.drawImage(QPointF(corner.toPoint()) / view.density, image)
+        else:
+            _draw(view.painter, self.texture, centre, self.width * view.scale, degrees, view.density)
+
+
+def _draw(painter: QPainter, texture: Texture, centre: QPointF, width: float, degrees: float, density: float) -> None:
+    upright, height = painter.transform(), width * texture.tallness
+    painter.translate(centre)
+    painter.rotate(degrees)
+    painter.drawImage(QRectF(-width / 2, -height / 2, width, height), texture.at(width * density))
+    painter.setTransform(upright)
+
+
+@lru_cache(96)
+def _transformed(texture: Texture, width_px: int, degrees: float, density: float) -> QImage:
+    size = QTransform().rotate(degrees).mapRect(QRectF(0, 0, width_px, width_px * texture.tallness)).size()
+    image = blank(math.ceil(size.width()) + 1, math.ceil(size.height()) + 1)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        _draw(painter, texture, QRectF(image.rect()).center(), width_px, degrees, 1)
+    image.setDevicePixelRatio(density)
+    return image
 
 
 class Strokes(NamedTuple):
-    """Many short straight lines of one kind. Those of one pixel's width cost the least by far."""
+    """Many short straight lines of one kind."""
 
     starts: np.ndarray  # rows of x and y
     ends: np.ndarray
     colour: str
     width: float
     opacity: float = 1
+    quick: bool = False  # too quick for the eye to miss smooth edges, which cost three times as much
 
     @property
     def bounds(self) -> Box:
@@ -78,11 +96,19 @@ class Strokes(NamedTuple):
         return Box(*(points.min(0, initial=math.inf) - self.width), *(points.max(0, initial=-math.inf) + self.width))
 
     def paint(self, view: View) -> None:
-        lines = np.concatenate([self.starts, self.ends], 1) * ((view.x_scale, view.scale) * 2) + (view.x0, view.y0) * 2
-        view.painter.setPen(QPen(QColor(self.colour), self.width * view.scale, c=Qt.PenCapStyle.FlatCap))
-        view.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        view.painter.drawLines(list(starmap(QLineF, lines.tolist())))
-        view.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the other shapes have soft edges
+        painter = view.painter
+        painter.save()
+        painter.setTransform(view.to_pixels, combine=True)
+        painter.setPen(_pen(self.colour, self.width))
+        if not self.quick or view.scale * view.density < SMALL_PICTURE_PX:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.drawLines(list(starmap(QLineF, np.concatenate([self.starts, self.ends], 1).tolist())))
+        painter.restore()
+
+
+@lru_cache(64)
+def _pen(colour: str, width: float) -> QPen:
+    return QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap)
 
 
 class Beam(NamedTuple):
@@ -96,44 +122,47 @@ class Beam(NamedTuple):
     opacity: float = 1
 
     def paint(self, view: View) -> None:
-        along = QPointF(math.cos(self.radians) * math.copysign(1, view.x_scale), math.sin(self.radians))
+        along = QPointF(math.cos(self.radians) * view.facing, math.sin(self.radians))
         start, across = view.point(self.x, self.y), QPointF(-along.y(), along.x()) * (self.width * view.scale / 2)
         end = start + along * (view.area.width() + view.area.height())
-        glow = QLinearGradient(start - across, start + across)
-        glow.setStops(_beam_profile(self.colour))
+        core = QLinearGradient(start - across, start + across)
+        core.setStops(_beam_profile(self.colour))
         view.painter.setPen(Qt.PenStyle.NoPen)
-        view.painter.setBrush(glow)
-        view.painter.drawConvexPolygon([start - across / 3, start + across / 3, end + across, end - across])
+        view.painter.setBrush(core)
+        view.painter.drawConvexPolygon([start - across, start + across, end + across, end - across])
 
 
 @lru_cache(16)
 def _beam_profile(colour: str) -> list[tuple[float, QColor]]:
-    half = [(0, faded(colour, 0)), (0.3, faded(colour, 0.14)), (0.43, faded(colour, 0.42)), (0.47, faded(colour, 0.95))]
+    half = [(0, faded(colour, 0)), (0.25, faded(colour, 0.15)), (0.38, faded(colour, 0.4)), (0.45, faded(colour, 0.95))]
     return [*half, (0.5, QColor(colour).lighter(185)), *((1 - place, shade) for place, shade in reversed(half))]
 
 
 class Wash(NamedTuple):
-    """Dims or tints the scene, and leaves people in a pool of light."""
+    """Dims the scene, and leaves people in a pool of light."""
 
-    colour: str
-    opacity: float
+    colour: str  # with its strength first, such as "#cc000020"
     heads: tuple[Box, ...]
+    opacity: float = 1
+
+    def image(self, width_px: int, height_px: int, mirrored: bool = False) -> QImage:
+        return _wash(self.colour, self.heads, width_px, height_px, mirrored)
 
     def paint(self, view: View) -> None:
         size = (view.area.size() * view.density).toSize()
-        view.painter.drawImage(view.area, _wash(self.colour, self.heads, size.width(), size.height(), view.x_scale < 0))
+        view.painter.drawImage(view.area, self.image(size.width(), size.height(), view.facing < 0))
 
 
 @lru_cache(3)
 def _wash(colour: str, heads: tuple[Box, ...], width: int, height: int, mirrored: bool) -> QImage:
     """Made at the size it is shown in, since copying costs a fifth of scaling."""
     x, y = np.linspace(0, width / max(height, 1), 128)[:: -1 if mirrored else 1], np.linspace(0, 1, 72)[:, None]
-    cover = 1 - 0.15 * y + 0 * x
+    red, green, blue, strength = QColor(colour).getRgb()  # type: ignore[misc]
+    cover = strength / 255 * np.tile(1 - 0.15 * y, len(x))
     for head in heads:
         across, down = (x - head.centre[0]) / head.side, (y - head.centre[1]) / head.side
-        spread = 0.62 + 0.25 * down.clip(0, 2)  # wider at the shoulders
-        cover *= 1 - 0.72 * np.exp(-(((across / spread) ** 2 + (down / np.where(down < 0, 0.7, 1.7)) ** 2) ** 1.5))
-    red, green, blue = QColor(colour).toTuple()[:3]  # type: ignore[index]
+        spread = 0.66 + 0.3 * down.clip(0, 2)  # wider at the shoulders
+        cover *= 1 - 0.86 * np.exp(-(((across / spread) ** 2 + (down / np.where(down < 0, 0.75, 1.7)) ** 2) ** 1.5))
     image = blank(max(width, 1), max(height, 1))
     small = (cover[..., None] * (blue, green, red, 255)).astype(np.uint8)
     cv2.resize(small, (image.width(), image.height()), pixels(image))

@@ -90,6 +90,16 @@ def glow(colour: str) -> Texture:
 
 
 @cache
+def haze(colour: str) -> Texture:
+    image = blank(128, 128)
+    with drawing(image) as painter:
+        fill_radially(
+            painter, 0.5, 0.5, 0.5, *((at / 8, faded(colour, 0.5 * (1 - (at / 8) ** 2) ** 2)) for at in range(9))
+        )
+    return Texture(image)
+
+
+@cache
 def sparkle(colour: str) -> Texture:
     """A star of four points."""
     image, star = blank(96, 96), QPainterPath()

@@ -7,13 +7,12 @@ from functools import cache
 import numpy as np
 from PySide6.QtGui import QPainterPath
 
-from handcue.app.reactions.effects.effect import Effect, Stage, smoothstep
-from handcue.app.reactions.shapes import Shape, Sprite, Strokes, Wash
+from handcue.app.reactions.effects.effect import Effect, Stage
+from handcue.app.reactions.shapes import Shape, Sprite, Strokes
 from handcue.app.reactions.textures import Texture, glossy
 
 COLOURS = ("#f5334f", "#1f8fff", "#ffb914", "#18bf7a", "#9b4dff", "#ff5fa8", "#ff7b24")
 COUNT = 20
-_ALONG_STRING = np.linspace(0, 1, 9)
 
 
 @cache
@@ -31,26 +30,27 @@ def _balloon(colour: str, blur: float) -> Texture:
 
 
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
-    yield Wash("#bfe3ff", 0.22 * smoothstep(0, 0.6, seconds), stage.heads)
+    balloons, strings = [], []
     for number, (shift, phase) in enumerate(stage.random(COUNT, 2).tolist()):
-        nearness, age = number / (COUNT - 1), seconds - 1.7 * (number * 0.755 % 1)
-        size, start_x = 0.13 + 0.25 * nearness**2.2, stage.width * ((number * 0.618 + 0.06 * shift) % 1)
-        y = 1 + size / 2 - (0.4 + 0.22 * nearness) * age * (1 + 0.06 * age)
-        if age < 0 or y < -1.6 * size:
-            continue
-        swing = 2.1 * age + math.tau * phase
-        x, lean = (
-            stage.around_faces(start_x + 0.1 * size * math.sin(swing), y, 0.8 * size, start_x),
-            0.13 * math.cos(swing),
-        )
-        ripple = 0.06 * _ALONG_STRING * np.sin(swing * 1.5 - 6 * _ALONG_STRING)
-        across = ripple - math.sin(lean) * (0.45 + 0.6 * _ALONG_STRING)
-        string = (x, y) + size * np.column_stack([across, 0.45 + _ALONG_STRING])
-        yield Strokes(string[:-1], string[1:], "#f4f4f4", 0.0013, 0.85)
-        blur = 0.012 if nearness < 0.25 or nearness > 0.9 else 0
-        yield Sprite(
-            _balloon(COLOURS[(number + stage.seed) % len(COLOURS)], blur), x, y, size, 0.96, math.degrees(lean)
-        )
+        nearness, age = number / (COUNT - 1), seconds - 1.9 * (number * 0.755 % 1)
+        size, start_x = 0.14 + 0.26 * nearness**2.2, stage.width * ((number * 0.618 + 0.06 * shift) % 1)
+        y = 1 + size / 2 - (0.38 + 0.2 * nearness) * age * (1 + 0.06 * age)
+        if age > 0 and y > -1.5 * size:
+            swing, lean = 2.1 * age + math.tau * phase, 0.3 * (shift - 0.5)
+            x = stage.around_faces(start_x + 0.1 * size * math.sin(swing), y, 0.8 * size, start_x)
+            texture = _balloon(COLOURS[(number + stage.seed) % len(COLOURS)], 0 if 0.25 < nearness < 0.9 else 0.01)
+            balloons.append(Sprite(texture, x, y, size, 1, math.degrees(lean), rigid=True))
+            strings.append((x - 0.45 * size * lean, y + 0.44 * size, size, swing))
+    if strings:
+        yield _strings(*np.array(strings).T[..., None])
+    yield from balloons
 
 
-BALLOONS = Effect("Balloons", "🎈", 4.4, 1.9, _shapes)
+def _strings(x: np.ndarray, y: np.ndarray, length: np.ndarray, swing: np.ndarray) -> Strokes:
+    """They trail from the knots, with a ripple that runs down them."""
+    along = np.linspace(0, 1, 9)
+    points = np.dstack([x + 0.07 * length * along * np.sin(1.5 * swing - 6 * along), y + length * along])
+    return Strokes(points[:, :-1].reshape(-1, 2), points[:, 1:].reshape(-1, 2), "#f4f4f4", 0.0013, 0.9)
+
+
+BALLOONS = Effect("Balloons", "🎈", 4.6, 2.1, _shapes)

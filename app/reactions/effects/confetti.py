@@ -8,12 +8,12 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
-from handcue.app.reactions.effects.effect import Effect, Stage, directions, smoothstep
-from handcue.app.reactions.shapes import Shape, Sprite, Strokes, Wash
+from handcue.app.reactions.effects.effect import Effect, Stage, directions
+from handcue.app.reactions.shapes import Shape, Sprite, Strokes
 from handcue.app.reactions.textures import Texture, blank, blurred, drawing
 
 COLOURS = ("#ff3d71", "#ffc72e", "#1fd18b", "#2e9bff", "#a35cff", "#ff8a2b")
-FAR, MIDDLE, NEAR = 20, 20, 2  # pieces of each colour
+FAR, MIDDLE, NEAR = 17, 17, 2  # pieces of each colour
 DRAG = 3.6
 
 
@@ -32,14 +32,13 @@ def _flight(stage: Stage, seconds: float) -> tuple[np.ndarray, np.ndarray, np.nd
     nearness = np.arange(len(side)) % each / each
     age = (seconds - 0.45 * delay**3).clip(0)
     braked = 1 - np.exp(-DRAG * age)
-    x = -0.05 + (0.04 + 0.66 * across) * stage.width * braked + 0.03 * braked * np.sin(age * (2 + 2 * spin) + 7 * phase)
+    x = -0.05 + (0.04 + 0.52 * across) * stage.width * braked + 0.03 * braked * np.sin(age * (2 + 2 * spin) + 7 * phase)
     y = 1.08 - (0.4 + 1.0 * up**0.7) * braked + (0.2 + 0.14 * nearness + 0.06 * spin) * (age - braked / DRAG)
     places = np.column_stack([np.where(side < 0.5, x, stage.width - x), y])
     return places, math.tau * phase + age * 7 * (spin - 0.5), np.cos(age * (5 + 4 * up) + 40 * phase)
 
 
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
-    yield Wash("#ffd98a", 0.2 * smoothstep(0, 0.4, seconds), stage.heads)
     places, angles, tumble = _flight(stage, seconds)
     edges = directions(angles) * (0.15 + 0.85 * np.abs(tumble))[:, None]
     for first, count, width, darkness in ((0, FAR, 0.011, 112), (FAR, MIDDLE, 0.019, 100)):
@@ -47,7 +46,7 @@ def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
         for number, colour in enumerate(COLOURS):
             start = number * (FAR + MIDDLE + NEAR) + first
             some = slice(start, start + count)
-            yield Strokes(starts[some], ends[some], QColor(colour).darker(darkness).name(), width)
+            yield Strokes(starts[some], ends[some], QColor(colour).darker(darkness).name(), width, quick=True)
     for number, colour in enumerate(COLOURS, 1):
         for piece in range(number * (FAR + MIDDLE + NEAR) - NEAR, number * (FAR + MIDDLE + NEAR)):
             x, y = places[piece].tolist()

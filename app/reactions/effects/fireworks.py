@@ -13,28 +13,31 @@ from handcue.app.reactions.shapes import Shape, Sprite, Strokes, Wash
 from handcue.app.reactions.textures import Texture, blank, blurred, drawing, faded, fill_radially, glow
 
 COLOURS = ("#ffb62e", "#ff4f8b", "#39c5ff", "#ff7a33", "#b678ff")
-SHELLS, GAP_SECONDS, CLIMB_SECONDS, BURN_SECONDS = 7, 0.38, 0.45, 1.6
-SPARKS, DRAG, GRAVITY = 72, 4.0, 0.045
+SHELLS, GAP_SECONDS, CLIMB_SECONDS, BURN_SECONDS = 7, 0.4, 0.45, 1.5
+SPARKS, DRAG, GRAVITY = 64, 4.5, 0.04
 
 # Points spread evenly over a ball, as the camera sees them.
 _order = np.arange(SPARKS)
-_BALL = directions(_order * 2.39996) * np.sqrt(1 - (0.97 * _order / SPARKS) ** 2)[:, None]
+_turn, _pace = np.random.default_rng(1).normal((0, 1), (0.07, 0.06), (SPARKS, 2)).T
+_BALL = (
+    directions(_order * 2.39996 + _turn) * (np.sqrt(1 - (0.97 * _order / SPARKS) ** 2) * _pace / _pace.max())[:, None]
+)
 
 
 @cache
 def _trails(colour: str) -> Texture:
     """The glowing trails of one shell. They keep their shape as it grows, so one picture serves."""
     rays, image, ink = blank(384, 384), blank(384, 384), QRadialGradient(0.5, 0.5, 0.47)
-    ink.setStops([(0.05, faded("#fff2cf", 0.5)), (0.5, faded(colour, 0.75)), (1, QColor(colour).lighter(135))])
+    ink.setStops([(0.05, faded("#fff2cf", 0.8)), (0.4, QColor(colour)), (0.9, QColor(colour).lighter(160))])
     with drawing(rays) as painter:
-        for start, width in ((0.15, 0.003), (0.6, 0.005)):
+        for start, width in ((0.12, 0.003), (0.5, 0.005), (0.8, 0.008)):
             painter.setPen(QPen(ink, width))
             painter.drawLines([QLineF(*(0.5 + 0.47 * start * tip), *(0.5 + 0.47 * tip)) for tip in _BALL])
     with drawing(image) as painter:
         fill_radially(
             painter, 0.5, 0.5, 0.5, (0, faded(colour, 0.55)), (0.4, faded(colour, 0.18)), (1, faded(colour, 0))
         )
-        for layer in (blurred(rays, 0.01), rays):
+        for layer in (blurred(rays, 0.012), blurred(rays, 0.004), rays):
             painter.drawImage(QRectF(0, 0, 1, 1), layer)
     return Texture(image)
 
@@ -44,7 +47,7 @@ def _place(stage: Stage, number: int, chance: list[float]) -> tuple[float, float
     side, options = (-1) ** number, []
     for shift in (0, 0.25, 0.5, 0.75):
         x, y = stage.width * (0.5 + side * (0.16 + 0.24 * ((chance[0] + shift) % 1))), 0.14 + 0.4 * (number * 0.38 % 1)
-        options.append((x, y, min(0.2 + 0.1 * chance[1], max(stage.clearance(x, y, 0, 0), 0.08))))
+        options.append((x, y, min(0.25 + 0.08 * chance[1], max(1.15 * stage.clearance(x, y, 0, 0), 0.08))))
     return max(options, key=lambda option: option[2])
 
 
@@ -55,24 +58,24 @@ def _rocket(x: float, y: float, share: float) -> Iterator[Shape]:
         yield Strokes(
             path[part : part + 1], path[part + 1 : part + 2], "#ffd9a0", 0.004 - 0.001 * part, 0.8 - 0.3 * part
         )
-    yield Sprite(glow("#ffc36b"), path[0, 0], path[0, 1], 0.04)
+    yield Sprite(glow("#ffc36b"), path[0, 0], path[0, 1], 0.04, rigid=True)
 
 
 def _shell(x: float, y: float, radius: float, colour: str, age: float) -> Iterator[Shape]:
     reach, sunk = radius * (1 - math.exp(-DRAG * age)), y + GRAVITY * age**2
-    yield Sprite(_trails(colour), x, sunk, reach / 0.47, smoothstep(1.0, 0.3, age))
-    yield Sprite(glow(colour), x, y, radius, smoothstep(0.35, 0, age))
+    yield Sprite(_trails(colour), x, sunk, reach / 0.47, smoothstep(0.85, 0.4, age))
+    yield Sprite(glow(colour), x, y, 0.3, smoothstep(0.35, 0, age), rigid=True)
     tips = (x, sunk) + _BALL * (reach + 0.012 * age)
     motion = _BALL * (radius * DRAG * math.exp(-DRAG * age) + 0.05) + (0, 2 * GRAVITY * age)
     alive = (_order * 0.618 % 1 > smoothstep(0.8, BURN_SECONDS, age)).nonzero()  # they burn out one by one
     tips, motion, light = tips[alive], motion[alive], smoothstep(BURN_SECONDS, 1.1, age)
-    if age > 0.5:
-        yield Strokes(tips, tips - 0.35 * motion, colour, 0.0013, light * smoothstep(0.5, 0.9, age))
-    yield Strokes(tips, tips - 0.045 * motion, QColor(colour).lighter(160).name(), 0.004, light)
+    if age > 0.45:
+        yield Strokes(tips, tips - 0.5 * motion, colour, 0.0013, light * smoothstep(0.45, 0.75, age))
+        yield Strokes(tips, tips - 0.07 * motion, QColor(colour).lighter(160).name(), 0.005, light, quick=True)
 
 
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
-    yield Wash("#050820", 0.84 * smoothstep(0, 0.5, seconds), stage.heads)
+    yield Wash("#e0040618", stage.heads, smoothstep(0, 0.5, seconds))
     for number, chance in enumerate(stage.random(SHELLS, 2).tolist()):
         age = seconds - CLIMB_SECONDS - number * GAP_SECONDS
         if -CLIMB_SECONDS < age < BURN_SECONDS:
@@ -83,4 +86,4 @@ def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
                 yield from _shell(x, y, radius, COLOURS[(number + stage.seed) % len(COLOURS)], age)
 
 
-FIREWORKS = Effect("Fireworks", "🎆", 4.4, 1.5, _shapes)
+FIREWORKS = Effect("Fireworks", "🎆", 4.4, 1.66, _shapes)

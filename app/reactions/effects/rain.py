@@ -13,22 +13,23 @@ from handcue.app.reactions.textures import Texture, blank, drawing, faded, fill_
 
 WIND = 0.16  # sideways for each unit of fall
 # From far to near: the number of drops, their speed, length, width and opacity.
-SHEETS = ((150, 1.3, 0.05, 0.0013, 0.5), (44, 2.1, 0.085, 0.0025, 0.5), (9, 3.2, 0.17, 0.006, 0.22))
+SHEETS = ((190, 1.3, 0.06, 0.0013, 0.6), (36, 2.1, 0.085, 0.0025, 0.6), (6, 3.2, 0.17, 0.006, 0.25))
 WATER = "#cfe2ff"
 
 
 @cache
 def _cloud(seed: int) -> Texture:
-    """Fractal noise in a soft oval, lit from below by the room."""
+    """Fractal noise in a soft oval, lit from above."""
     rng, size_wh = np.random.default_rng(seed), (256, 112)
     noise = sum(
-        cv2.resize(rng.normal(0, cells**-0.85, (cells, 2 * cells)), size_wh, interpolation=cv2.INTER_CUBIC)
+        cv2.resize(rng.normal(0, cells**-1.0, (cells, 2 * cells)), size_wh, interpolation=cv2.INTER_CUBIC)
         for cells in (3, 6, 12, 24)
     )
     oval = 1 - np.linspace(-1, 1, size_wh[0]) ** 2 - np.linspace(-1, 1, size_wh[1])[:, None] ** 2
     density = oval.clip(0) * (1 + 0.55 * noise)
-    light = (0.5 + 1.3 * (density - np.roll(density, 7, 0)) - 0.1 * density).clip(0.05, 1)[..., None]
-    alpha, image = ((density - 0.12) * 2.6).clip(0, 1)[..., None], blank(*size_wh)
+    soft = cv2.GaussianBlur(density, (0, 0), 3)
+    light = (0.42 + 0.5 * (soft - np.roll(soft, -9, 0)) + 0.15 * noise).clip(0, 1)[..., None]
+    alpha, image = (1.5 * density).clip(0, 1)[..., None] ** 1.5, blank(*size_wh)
     pixels(image)[:] = alpha * ((52, 40, 32, 255) + light * (125, 118, 110, 0))
     return Texture(image)
 
@@ -48,22 +49,29 @@ def _bead() -> Texture:
 
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
     gathered, fall = smoothstep(0, 0.8, seconds), np.array([WIND, 1])
-    yield Wash("#111c2e", 0.72 * gathered, stage.heads)
+    yield Wash("#c40f1928", stage.heads, gathered)
     for count, speed, length, width, opacity in SHEETS:
         across, phase, pace = stage.random(count, 3).T
         laps, share = np.divmod((seconds - 0.2) * speed * (0.85 + 0.3 * pace) / 1.2 - phase, 1)
         x = (across + 0.618 * laps) % 1 * (stage.width + WIND) - WIND
         drops = (np.column_stack([x, 0 * x]) + 1.2 * share[:, None] * fall)[laps >= 0]
-        yield Strokes(drops, drops - length * fall, WATER, width, opacity)
-    for x, y, start, size in stage.random(14, 4).tolist():
+        yield Strokes(drops, drops - length * fall, WATER, width, opacity, quick=True)
+    for x, y, start, size in stage.random(10, 4).tolist():
         if (age := seconds - 0.5 - 2 * start) > 0:
             slid = 0.1 * size * max(age - 0.4, 0) ** 2
-            yield Sprite(_bead(), x * stage.width, 0.2 + 0.7 * y + slid, 0.016 + 0.022 * size, smoothstep(0, 0.12, age))
-    count = round(3 * stage.width) + 1
+            yield Sprite(
+                _bead(),
+                x * stage.width,
+                0.2 + 0.7 * y + slid,
+                0.016 + 0.022 * size,
+                smoothstep(0, 0.12, age),
+                rigid=True,
+            )
+    count = round(2.4 * stage.width) + 1
     for number in (*range(0, count, 2), *range(1, count, 2)):
         x, drift = stage.width * (number + 0.5) / count, 0.012 * seconds * (-1) ** number
         y = min(0.06 - 0.04 * (number % 2), 0.02 + stage.clearance(x, 0.02, 0.6, 0.26))
-        yield Sprite(_cloud(number % 3), x + drift, y - 0.2 * (1 - gathered), 0.72)
+        yield Sprite(_cloud(number % 3), x + drift, y - 0.2 * (1 - gathered), 0.8, rigid=True)
 
 
 RAIN = Effect("Rain", "🌧️", 4.0, 2.2, _shapes)
