@@ -1,80 +1,123 @@
-"""The virtual camera, and the meeting app's shortcuts."""
+"""Switches on the meeting app's own hand and reactions, finds the meeting, and tests it."""
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
+from functools import partial
 
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
+
+from handcue.app.outputs.meeting.apps import APPS, ZOOM, ZOOM_RAISE_KEY
 from handcue.app.outputs.meeting.keys.chord import Chord
-from handcue.app.outputs.meeting.shortcuts import PRESETS
-from handcue.app.session import Session
+from handcue.app.outputs.meeting.keys.send import CAN_ADDRESS_WINDOWS
+from handcue.app.outputs.meeting.link import MeetingLink
+from handcue.app.outputs.meeting.setup import MeetingSetup
 from handcue.app.settings import Meeting
-from handcue.app.ui.widgets import filled, named, switch, text_label
+from handcue.app.settings_store import SettingsStore
+from handcue.app.state import State
+from handcue.app.ui.key_edit import KeyEdit
+from handcue.app.ui.widgets import button, card, filled, form, heading, hint_label, panel_layout, switch, text_label
 from handcue.inference import HandcueError
 from handcue.inference.gestures import RAISES, title
 
-_OFF = "Others see your reactions when the meeting app uses the virtual camera."
-_TITLES, _PROGRAMS, _RAISE = "Window title", "Program", "Raise hand"
+_HINT = "Your raised hand, 👍, ❤️ and 👏 press the app's own buttons, after a moment in which you can take them back."
+_KEYS_HINT = "A key is for what Handcue cannot press. It never goes to the window that you are typing in."
+_RAISE = "Raise hand"
+
+
+class KeysDialog(QDialog):
+    """The chosen app's shortcuts."""
+
+    def __init__(self, settings: SettingsStore, gestures: list[str], parent: QWidget) -> None:
+        super().__init__(parent, windowTitle="Keys", minimumWidth=340)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._settings = settings
+        self.edits = {name: KeyEdit() for name in (_RAISE, *gestures)}
+        for name, edit in self.edits.items():
+            edit.picked.connect(partial(self._save, name))
+        self.fault = text_label()
+        rows = form(*((title(name).replace("&", "&&"), edit) for name, edit in self.edits.items()))
+        done = filled(QHBoxLayout(), None, button("Done", self.accept, primary=True))
+        filled(QVBoxLayout(self), hint_label(_KEYS_HINT), rows, self.fault, done)
+        self._fill()
+
+    def _fill(self) -> None:
+        meeting = self._settings.current.meeting or Meeting()
+        keys = meeting.keys | {_RAISE: meeting.raise_key or (ZOOM_RAISE_KEY if meeting.app == ZOOM else "")}
+        for name, edit in self.edits.items():
+            edit.show_key(keys.get(name, ""))
+
+    def _save(self, name: str, key: str) -> None:
+        self.fault.clear()
+        try:
+            if key:
+                Chord.parse(key)
+        except HandcueError as error:
+            self.fault.setText(f"Not saved: {error}.")
+            self._fill()
+            return
+        if meeting := self._settings.current.meeting:
+            keys = {gesture: kept for gesture, kept in (meeting.keys | {name: key}).items() if kept}
+            changed = replace(meeting, raise_key=key, system_wide=False) if name == _RAISE else replace(meeting, keys=keys)
+            self._settings.change(meeting=changed)
 
 
 class MeetingPanel(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, settings: SettingsStore, state: State, link: MeetingLink) -> None:
         super().__init__()
-        self._session = session
-        self.state = text_label(_OFF)
-        self.camera = switch("Virtual camera", session.settings.virtual_camera, self._switch_camera)
-        self.apps = named(QComboBox(), "Meeting app for shortcuts")
-        self.apps.addItems(["Off", *PRESETS])
-        self.apps.setCurrentText(session.settings.meeting.app if session.settings.meeting else "Off")
-        self.apps.textActivated.connect(self._pick)
-        self._fields = QWidget()
-        self._form = QFormLayout(self._fields, verticalSpacing=3)
-        self._form.setContentsMargins(0, 0, 0, 0)
-        self.lines: dict[str, QLineEdit] = {}  # by caption, or by gesture
-        self._gestures: list[str] = []
-        filled(
-            QVBoxLayout(self), self.camera, self.state, QLabel("Press the shortcuts of"), self.apps, self._fields, None
-        )
-        self._fill()
-        session.pipeline.broadcast_changed.connect(self._on_broadcast)
-        session.library.lessons_changed.connect(self._fill)
+        self._settings, self._state, self._link = settings, state, link
+        self._last = Meeting()  # comes back when the switch does
+        self.setup = MeetingSetup(link, settings, self)
+        self.switch = switch("Use the meeting's own buttons", False, self._switch, _HINT)
+        self.apps = QComboBox()
+        for name in ("", *APPS):
+            self.apps.addItem(name or "Whichever is in a meeting", name)
+        self.apps.activated.connect(self._pick)
+        self.found, self.message = hint_label(), text_label()
+        self.find_button = button("Find my meeting", self.setup.find)
+        self.test_button = button("Test", self.setup.test)
+        self.test_button.setToolTip("Raises your hand for a moment. Others in the meeting will see that.")
+        self.keys_button = button("Keys…", self._edit_keys)
+        self._answers, self._details = QVBoxLayout(), QWidget()
+        actions = filled(QHBoxLayout(), self.find_button, self.test_button)
+        parts = form(("App", self.apps)), self.found, actions, self.message, self._answers, self.keys_button
+        filled(QVBoxLayout(self._details), *parts).setContentsMargins(0, 0, 0, 0)
+        panel_layout(self, card(heading("Meeting app"), self.switch, self._details))
+        for signal in (settings.changed, state.changed, link.found_changed, self.setup.changed):
+            signal.connect(self._refresh)
+        self.setup.changed.connect(self._show_answers)
+        self._refresh()
 
-    def _switch_camera(self, on: bool) -> None:
-        self.state.setText("Starting…" if on else _OFF)
-        self._session.change(virtual_camera=on)
+    def _switch(self, on: bool) -> None:
+        self._settings.change(meeting=self._last if on else None)
+        self.setup.clear()
 
-    def _on_broadcast(self, text: str, works: bool) -> None:
-        message = f"In the meeting app, pick this camera: {text}" if works else text
-        if message != self.state.text() and self.camera.isChecked():
-            self.state.setText(message)
-            (self._session.noted if works else self._session.told).emit(message)
+    def _pick(self) -> None:
+        if self.apps.currentData() != self._last.app:
+            self._settings.change(meeting=Meeting(self.apps.currentData()))
+            self.setup.clear()
 
-    def _pick(self, app: str) -> None:
-        meeting = self._session.settings.meeting
-        if meeting is None or meeting.app != app:
-            self._session.change(meeting=PRESETS.get(app))
-            self._fill()
+    def _edit_keys(self) -> None:
+        gestures = [name for name in self._state.gestures if name not in RAISES] if CAN_ADDRESS_WINDOWS else []
+        KeysDialog(self._settings, gestures, self).open()
 
-    def _fill(self) -> None:
-        meeting = self._session.settings.meeting
-        self._fields.setVisible(meeting is not None)
-        if meeting is None:
-            return
-        self._gestures = [gesture for gesture in self._session.gestures if gesture not in RAISES]
-        texts = {_TITLES: meeting.titles, _PROGRAMS: meeting.programs, _RAISE: meeting.raise_key}
-        for name, text in (texts | {gesture: meeting.keys.get(gesture, "") for gesture in self._gestures}).items():
-            if name not in self.lines:
-                self.lines[name] = line = named(QLineEdit(), title(name) if name in texts else f"Key for {title(name)}")
-                line.editingFinished.connect(self._save)
-                self._form.addRow(text_label(title(name)), line)
-            self.lines[name].setText(text)
-            self.lines[name].setCursorPosition(0)
+    def _refresh(self) -> None:
+        meeting = self._settings.current.meeting
+        self._last = meeting or self._last
+        self.switch.setChecked(meeting is not None)
+        self._details.setVisible(meeting is not None)
+        self.apps.setCurrentIndex(self.apps.findData(self._last.app))
+        self.keys_button.setVisible(self._last.app == ZOOM or (CAN_ADDRESS_WINDOWS and bool(self._last.app)))
+        found = f"In a meeting: {self._link.found}." if self._link.found else "No meeting found yet."
+        self.found.setText("The demo reaches no meeting." if self._state.is_demo else found)
+        self.message.setText(self.setup.text)
+        self.message.setVisible(bool(self.setup.text))
+        for action in (self.find_button, self.test_button):
+            action.setEnabled(not self.setup.is_busy)
 
-    def _save(self) -> None:
-        texts = {name: line.text().strip() for name, line in self.lines.items()}
-        keys = {gesture: texts[gesture] for gesture in self._gestures if texts[gesture]}
-        try:
-            for shortcut in filter(None, [texts[_RAISE], *keys.values()]):
-                Chord.parse(shortcut)
-        except HandcueError as error:
-            self._session.told.emit(f"Not saved: {error}.")
-            return
-        if meeting := self._session.settings.meeting:
-            self._session.change(meeting=Meeting(meeting.app, texts[_TITLES], texts[_PROGRAMS], texts[_RAISE], keys))
+    def _show_answers(self) -> None:
+        while (item := self._answers.takeAt(0)) and (old := item.widget()):
+            old.hide()
+            old.deleteLater()
+        for caption, answer in self.setup.answers.items():
+            shown = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideRight, 220)
+            self._answers.addWidget(button(shown.replace("&", "&&"), answer))

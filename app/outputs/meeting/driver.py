@@ -68,14 +68,16 @@ class Driver:
         """Afresh, which also forgets a press that was never confirmed."""
         self.room = None
         if not (room := self.look()):
-            raise HandcueError(f"{self._why_not[0].upper()}{self._why_not[1:]}.")
+            raise HandcueError(self._why_not)
+        if room.raised is None and not room.is_in_menu:
+            raise HandcueError(f"{room.app.name} was found, but its hand cannot be read")
         return f"Found {room.app.name}."
 
     def watch(self, watcher: ButtonWatcher) -> list[Candidate]:
         windows = self.tree.windows(ANY_PROGRAM.fits_program)
-        return watcher.update([window for window in windows if self.knows(window.title, window.program)] or windows)
+        return watcher.update([window for window in windows if self._knows(window.title, window.program)] or windows)
 
-    def knows(self, title: str, program: str) -> bool:
+    def _knows(self, title: str, program: str) -> bool:
         return any(app.window.fits(title, program) for app in self._apps)
 
     def set_raised(self, raised: bool) -> str:

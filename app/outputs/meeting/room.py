@@ -37,18 +37,23 @@ class Room:
     def __init__(self, app: MeetingApp, window: Window) -> None:
         self.app, self._window = app, window
         self._hand: Button | None = None
-        self._menu: Button | None = None  # where the hand button is inside it, this shows that the meeting goes on
+        self._menu: Button | None = None
         self._may_be_raised = False
         self._stuck_at: bool | None = None  # what the button still said after a press
         self.raised: bool | None = None  # None while it cannot be read
         self.can_be_read = False  # perhaps only in its menu
+
+    @property
+    def is_in_menu(self) -> bool:
+        """The hand button is there only while the reactions menu is open."""
+        return bool(self._menu and not self._hand)
 
     def look(self, to_press: bool = False) -> bool:
         """Updates `raised`. False if the window shows no meeting."""
         hand = self._hand and self._hand.reread(to_press)
         if hand and self._rank(hand):
             self._hand = hand
-        elif not to_press and not self._hand and self._menu and self._is_menu(self._menu.reread()):
+        elif not to_press and self.is_in_menu and self._is_menu(self._menu and self._menu.reread()):
             self.raised = None
             return True
         else:

@@ -1,1 +1,1 @@
-"""Sends a key to one window, whether or not it has the focus."""
+"""Shortcuts, for where the meeting's buttons cannot be reached. None goes to whatever has the focus."""

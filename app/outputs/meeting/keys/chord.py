@@ -24,10 +24,6 @@ class Chord(NamedTuple):
             raise HandcueError(f"{text!r} is no shortcut: give a letter, digit, F key or Space, such as Ctrl+Shift+K")
         return cls(frozenset(_MODIFIERS[name] for name in modifiers), key)
 
-
-class Window(NamedTuple):
-    """Another program's window."""
-
-    handle: int
-    title: str
-    program: str
+    @property
+    def is_function_key(self) -> bool:
+        return self.key[0] == "f" and len(self.key) > 1

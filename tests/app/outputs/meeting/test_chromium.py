@@ -1,0 +1,210 @@
+"""A page that behaves like a meeting, in a real Chromium, through the real accessibility service."""
+
+import json
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from contextlib import ExitStack, contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from displays import x_server
+
+from handcue.app.outputs.meeting import setup as setup_module
+from handcue.app.outputs.meeting.driver import Driver
+from handcue.app.outputs.meeting.setup import MeetingSetup
+from handcue.app.settings import Meeting
+from handcue.inference import HandcueError
+
+PATIENCE = 90  # seconds
+
+JITSI = {"title": "Standup | Jitsi Meet", "names": ["Raise your hand", "Lower your hand"], "toggle": True}
+MEET = {
+    "title": "Meet - abc-defg-hij",
+    "names": ["Raise hand (ctrl + alt + h)", "Lower hand (ctrl + alt + h)"],
+    "menu": {"aria-label": "Send a reaction"},
+    "reactions": {emoji: {"aria-label": emoji} for emoji in "💖👍🎉👏"},
+}
+TEAMS = {
+    "title": "Réunion | Microsoft Teams",
+    "names": ["Lever la main", "Baisser la main"],
+    "toggle": True,
+    "hand_id": "raisehands-button",
+    "menu": {"id": "reaction-menu-button", "aria-label": "Réagir", "aria-haspopup": "true"},
+    "reactions": {"👍": {"id": "like-button", "aria-label": "J’aime"}, "❤️": {"id": "heart-button"}},
+}
+
+
+class Page(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream" if self.path == "/orders" else "text/html")
+        self.end_headers()
+        if self.path == "/orders":
+            for order in iter(self.server.orders.get, None):
+                self.wfile.write(f"data: {json.dumps(order)}\n\n".encode())
+        elif self.path == "/other":
+            self.wfile.write(b"<title>Chat</title><button onclick=\"opener.report('chat')\">&#x1F44D;</button>")
+        else:
+            self.wfile.write(Path(__file__).with_name("meeting.html").read_bytes())
+
+    def do_POST(self):
+        self.server.events.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+        self.send_response(204)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+def wait_until(is_true):
+    deadline = time.monotonic() + PATIENCE
+    while not is_true():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    if not (shutil.which("chromium") and Path("/usr/share/dbus-1/services/org.a11y.Bus.service").exists()):
+        pytest.skip("needs Debian's chromium, at-spi2-core, dbus and xvfb")
+    folder = tmp_path_factory.mktemp("desk")
+    with ExitStack() as stack:
+        patch = stack.enter_context(pytest.MonkeyPatch.context())
+        patch.setenv("DISPLAY", stack.enter_context(x_server()))
+        patch.setenv("GSETTINGS_BACKEND", "memory")
+        for name in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+            patch.delenv(name, raising=False)
+        for name in ("HOME", "XDG_RUNTIME_DIR"):
+            patch.setenv(name, str(folder))
+        bus = stack.enter_context(running("dbus-daemon", "--session", "--print-address", stdout=subprocess.PIPE))
+        patch.setenv("DBUS_SESSION_BUS_ADDRESS", bus.stdout.readline().decode().strip())
+        tree = Driver().tree
+        assert tree.is_switched_off()
+        tree.switch_on()  # all that Chromium needs
+
+        server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Page))
+        server.orders, server.events = queue.Queue(), []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        stack.callback(server.shutdown)
+        stack.callback(server.orders.put, None)
+        flags = "no-sandbox no-first-run disable-gpu disable-popup-blocking disable-background-networking"
+        only_local = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        address = f"http://127.0.0.1:{server.server_port}/"
+        stack.enter_context(running("chromium", *(f"--{flag}" for flag in flags.split()), only_local, address))
+        wait_until(lambda: "loaded" in server.events)
+        yield server
+
+
+@pytest.fixture
+def order(browser):
+    """Has the page do something, and forgets what happened before."""
+
+    def ordered(**what):
+        browser.events.clear()
+        browser.orders.put(what)
+        wait_until(lambda: "done" in browser.events)
+        browser.events.remove("done")
+
+    return ordered
+
+
+@pytest.fixture
+def driver(browser):
+    made = Driver()
+    yield made
+    made.close()
+
+
+def join(order, driver, room):
+    order(room=room)
+    wait_until(lambda: driver.look() and driver.room.app.name in room["title"] and not driver.room.raised)
+
+
+def test_a_hand_that_the_meeting_lowers_by_itself_is_followed_and_not_raised_again(browser, order, parts, link, qtbot):
+    order(room=JITSI | {"lowers_after_ms": 4000})
+    parts.settings.change(meeting=Meeting("Jitsi", "*Jitsi*", "chrom", "R"))  # a preset of settings 1
+    qtbot.waitUntil(lambda: link.found == "Jitsi", timeout=PATIENCE * 1000)
+    link.set_raised(True)
+    qtbot.waitUntil(lambda: link.moves == [False], timeout=PATIENCE * 1000)
+    assert parts.statuses == ["Your hand is raised in Jitsi.", "Your hand was lowered in Jitsi."]
+    order(leave=True)
+    qtbot.waitUntil(lambda: not link.found, timeout=PATIENCE * 1000)
+    assert (browser.events, parts.warnings) == ([], [])
+
+
+def test_behind_another_tab_the_hand_still_works_and_that_tab_is_left_alone(browser, order, driver):
+    join(order, driver, MEET)
+    order(other_tab=True)
+    wait_until(lambda: any("Chat" in window.title for window in driver.tree.windows(bool)))
+    assert driver.set_raised(True) == "Your hand is raised in Meet."
+    order(raised=False)
+    assert driver.set_raised(False) == "Your hand is lowered in Meet."
+    with pytest.raises(HandcueError, match="tab is not in front"):
+        driver.react("thumb_up", "👍")
+    assert browser.events == []
+
+
+@pytest.mark.parametrize(("room", "pressed"), [(MEET, ["👍", "💖", "🎉"]), (TEAMS, ["👍", "❤️"])], ids=["Meet", "Teams"])
+def test_the_apps_own_reactions_where_it_has_them(browser, order, driver, room, pressed):
+    join(order, driver, room)
+    for emoji in ("👍🏽", "🤘", "❤️", "🎉"):
+        driver.react("any", emoji)
+    wait_until(lambda: len(browser.events) == len(pressed))
+    assert browser.events == pressed
+
+
+def test_jitsis_reactions_go_by_key_to_its_window(browser, order, driver):
+    join(order, driver, JITSI)
+    assert driver.react("thumb_up", "👍") == "Sent Alt+T to Jitsi."
+    wait_until(lambda: browser.events == ["Alt+t"])
+
+
+@pytest.mark.parametrize("hand_in_menu", [False, True])
+def test_the_test_raises_and_lowers_a_french_teams(browser, order, driver, hand_in_menu):
+    join(order, driver, TEAMS | {"hand_in_menu": hand_in_menu})
+    assert driver.test().startswith("It works")
+    wait_until(lambda: browser.events == ["raised", "lowered"])
+
+
+def test_find_my_meeting_learns_an_unknown_app_in_japanese(browser, order, parts, link, qtbot, monkeypatch):
+    monkeypatch.setattr(setup_module, "WATCH_EVERY_MS", 50)
+    order(room={"title": "会議 - 部屋", "names": ["手を挙げる", "手を下げる"]})
+    parts.settings.change(meeting=Meeting())
+    setup, watched, watch = MeetingSetup(link, parts.settings), [], Driver.watch
+
+    def spy(self, watcher):
+        found = watch(self, watcher)
+        watched.extend(history[-1][0] for history in watcher._histories.values() if history)
+        return found
+
+    def wait(is_true):
+        qtbot.waitUntil(lambda: bool(is_true()), timeout=PATIENCE * 1000)
+
+    monkeypatch.setattr(Driver, "watch", spy)
+    setup.find()
+    wait(lambda: setup.answers)
+    setup.answers["Show Handcue the button"]()
+    for name, raised in (("手を挙げる", True), ("手を下げる", False)):
+        wait(lambda name=name: name in watched)
+        order(raised=raised)
+    wait(lambda: "手を挙げる" in setup.answers)
+    setup.answers["手を挙げる"]()
+    wait(lambda: setup.text == "Found the meeting.")
+    link.set_raised(True)
+    wait(lambda: parts.statuses == ["Your hand is raised in the meeting."] and browser.events == ["raised"])

@@ -1,0 +1,206 @@
+"""The rules, against a meeting that is kept in memory."""
+
+from dataclasses import dataclass, field
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from handcue.app.outputs.meeting import driver as driver_module
+from handcue.app.outputs.meeting import link as link_module
+from handcue.app.outputs.meeting import room as room_module
+from handcue.app.outputs.meeting.driver import Driver
+from handcue.app.outputs.meeting.keys import send
+from handcue.app.outputs.meeting.learning import Candidate
+from handcue.app.outputs.meeting.setup import taught
+from handcue.app.settings import Meeting
+from handcue.inference import Box, HandcueError, Reaction
+
+
+@dataclass
+class FakeButton:
+    names: tuple[str, str]
+    id: str = ""
+    pressed: None = None
+    presses: int = 0
+    is_up: bool = False
+    shows_up: bool = False
+    is_frozen: bool = False  # it works, but shows an old state
+
+    @property
+    def name(self):
+        self.shows_up = self.shows_up if self.is_frozen else self.is_up
+        return self.names[self.shows_up]
+
+    def reread(self, to_press=False):
+        return self
+
+    def press(self):
+        self.presses, self.is_up = self.presses + 1, not self.is_up
+
+
+@dataclass
+class FakeWindow:
+    title: str
+    shown: list = field(default_factory=list)
+    program: str = "Google Chrome"
+    searches: int = 0
+
+    def buttons(self):
+        self.searches += 1
+        return self.shown
+
+    def reread(self):
+        return self
+
+
+class FakeTree(list):
+    def windows(self, is_wanted):
+        return [window for window in self if is_wanted(window.program)]
+
+    def close(self):
+        pass
+
+
+def meet():
+    hand, thumb = FakeButton(("Raise hand", "Lower hand")), FakeButton(("👍", "👍"))
+    return FakeWindow("Meet - abc", [hand, thumb]), hand, thumb
+
+
+def driver_of(*windows):
+    driver = Driver()
+    driver.tree = FakeTree(windows)
+    return driver
+
+
+def reaction(gesture="thumb_up", emoji="👍", is_nearest=True):
+    return Reaction(gesture, emoji, 1.0, 0.0, Box(0, 0, 1, 1), is_nearest=is_nearest)
+
+
+@pytest.fixture(autouse=True)
+def no_waits_or_keys(monkeypatch):
+    monkeypatch.setattr(room_module, "CONFIRM_SECONDS", 0)
+    monkeypatch.setattr(send, "CAN_ADDRESS_WINDOWS", False)
+
+
+@pytest.fixture
+def joined(link, parts, qtbot, monkeypatch):
+    window, hand, thumb = meet()
+    monkeypatch.setattr(driver_module, "_open_tree", lambda: FakeTree([window]))
+    parts.settings.change(meeting=Meeting())
+    qtbot.waitUntil(lambda: link.found == "Meet")
+    return hand, thumb
+
+
+@pytest.fixture
+def settle(link, qtbot):
+    """Waits until all that could reach the meeting has."""
+
+    def settled():
+        qtbot.wait(round(link_module.TAKE_BACK_SECONDS * 3000))
+        done = []
+        link.run(lambda _: True, done.append)
+        qtbot.waitUntil(lambda: bool(done))
+
+    return settled
+
+
+@given(st.lists(st.sampled_from(["raise", "lower", "host lowers", "user clicks"])))
+def test_whatever_else_moves_the_hand_it_ends_as_asked_with_no_needless_press(steps):
+    window, hand, _ = meet()
+    driver = driver_of(window)
+    driver.look()
+    for step in steps:
+        if step in ("raise", "lower"):
+            wanted, was_up, presses = step == "raise", hand.is_up, hand.presses
+            assert driver.set_raised(wanted) == f"Your hand is {'raised' if wanted else 'lowered'} in Meet."
+            assert (hand.is_up, hand.presses - presses) == (wanted, wanted != was_up)
+        else:
+            hand.is_up = step == "user clicks" and not hand.is_up
+
+
+def test_an_unconfirmed_press_is_not_called_done_nor_repeated_until_the_state_shows():
+    window, hand, _ = meet()
+    driver, hand.is_frozen = driver_of(window), True
+    for wanted in (True, False, True):
+        with pytest.raises(HandcueError, match=r"may not be .* confirm"):
+            driver.set_raised(wanted)
+    assert hand.presses == 1
+    hand.is_frozen = False
+    assert driver.set_raised(False) == "Your hand is lowered in Meet." and not hand.is_up
+
+
+def test_a_hand_that_cannot_be_read_is_raised_once_and_never_lowered():
+    hand = FakeButton(("挙手", "挙手"), id="raisehands-button")
+    driver = driver_of(FakeWindow("会議 | Microsoft Teams", [hand]))
+    assert "cannot see whether" in driver.set_raised(True)
+    with pytest.raises(HandcueError, match="Lower your hand in Teams yourself"):
+        driver.set_raised(False)
+    assert hand.presses == 1
+
+
+def test_only_the_users_own_hand_in_the_one_meeting_is_pressed():
+    (window, hand, _), guests_hand = meet(), FakeButton(("Lower hand",) * 2)
+    window.shown.append(guests_hand)
+    chat = FakeWindow("Chat | Microsoft Teams", [FakeButton(("👍", "👍"))])
+    editor = FakeWindow("Meet - notes", meet()[0].shown, program="gedit")
+    driver_of(chat, editor, window).set_raised(True)
+    assert (hand.presses, guests_hand.presses) == (1, 0)
+    with pytest.raises(HandcueError, match="2 meetings are open"):
+        driver_of(meet()[0], meet()[0]).set_raised(True)
+    with pytest.raises(HandcueError, match="no meeting was found"):
+        driver_of(FakeWindow("Zoom", [guests_hand], program="zoom")).set_raised(True)
+
+
+def test_a_window_that_is_no_meeting_is_searched_ever_more_seldom_until_its_title_changes():
+    window = FakeWindow("Chat | Microsoft Teams")
+    driver = driver_of(window)
+    for _ in range(360):  # an hour
+        driver.look(idle=True)
+    assert window.searches == 15
+    window.title, window.shown = "Standup | Microsoft Teams", [FakeButton(("Raise", "Lower"))]
+    assert driver.look(idle=True)
+
+
+def test_learning_keeps_a_known_apps_keys_and_gives_an_unknown_one_none():
+    stored = Meeting("Jitsi", "*Jitsi*", "chrome", "R")
+    known = taught(stored, Candidate("a", "b", "x | Jitsi Meet", "chrome"))
+    assert known == Meeting("Jitsi", "*Jitsi*", "chrome", "R", {}, "a", "b")
+    unknown = taught(stored, Candidate("a", "b", "A;* - Microphone recording - Chrome", "chrome"))
+    assert unknown == Meeting("", "A??*", "chrome", "", {}, "a", "b")
+
+
+def test_off_by_default_it_opens_nothing(link, settle, monkeypatch, parts):
+    monkeypatch.setattr(driver_module, "_open_tree", lambda: 1 / 0)
+    link.react(reaction())
+    link.set_raised(True)
+    settle()
+    assert parts.warnings == parts.statuses == []
+
+
+def test_gestures_reach_the_meeting_and_the_badge_follows_the_host(link, joined, qtbot, settle):
+    hand, thumb = joined
+    link.react(reaction())
+    link.set_raised(True)
+    qtbot.waitUntil(lambda: (hand.presses, thumb.presses) == (1, 1))
+    settle()
+    hand.is_up = False
+    qtbot.waitUntil(lambda: link.moves == [False])
+    hand.is_up = True
+    qtbot.waitUntil(lambda: link.moves == [False, True])
+    settle()
+    assert hand.presses == 1
+
+
+@pytest.mark.parametrize("case", ["taken back", "someone behind", "demo", "switched off"])
+def test_what_must_not_reach_the_meeting(link, joined, parts, settle, case):
+    parts.state.is_demo = case == "demo"
+    link.react(reaction(is_nearest=case != "someone behind"))
+    link.set_raised(case != "someone behind")
+    if case == "taken back":
+        link.take_back()
+        link.set_raised(False)
+    elif case == "switched off":
+        parts.settings.change(meeting=None)
+    settle()
+    assert [button.presses for button in joined] == [0, 0]
