@@ -11,7 +11,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from handcue.app.captures.library import CaptureLibrary
 from handcue.app.captures.near_misses import NearMisses
 from handcue.app.commands import Commands
-from handcue.app.outputs.meeting.shortcuts import MeetingKeys
+from handcue.app.desktop.desktop import Desktop
+from handcue.app.outputs.meeting.link import MeetingLink
 from handcue.app.outputs.speech import Speech
 from handcue.app.pipeline.pipeline import Pipeline
 from handcue.app.pipeline.player import Player
@@ -20,7 +21,6 @@ from handcue.app.settings_store import SettingsStore
 from handcue.app.sources.source import Source
 from handcue.app.state import Messages, Mode, State
 from handcue.app.support import home
-from handcue.app.support.task_queue import TaskQueue
 from handcue.inference import HandcueError, Reaction, Recognizer, Result
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import Files, Moment, Role
@@ -43,6 +43,8 @@ class _Session(QObject):
         self.commands = Commands(self.state, self.settings)
         self.pipeline, self.reactions = Pipeline(), Reactions()
         self.player = Player(source, self.pipeline, self.state, self.settings, self.messages)
+        self.meeting = MeetingLink(self.settings, self.state, self.messages)
+        self.desktop = Desktop(self.commands, self.state, self.settings, self.messages)
         self._speech = Speech(self.settings, self._warned_early.emit)
         self._recognizer, self._taught = recognizer, dict[str, str]()
         self._model = self.settings.current.model if recognizer.model else ""  # --model wins over the stored one
@@ -54,7 +56,7 @@ class _Session(QObject):
         self.player.start(in_background)
 
     def close(self) -> None:
-        for part in (self.player, self.pipeline, self.commands, self.settings):
+        for part in (self.desktop, self.meeting, self.player, self.pipeline, self.commands, self.settings):
             part.close()
 
     def _connect(self) -> None:
@@ -72,6 +74,11 @@ class _Session(QObject):
         reactions.overlay_changed.connect(pipeline.set_overlay)
         reactions.sent.connect(self._on_sent)
         reactions.raised_changed.connect(self._on_raised)
+        reactions.sent.connect(self.meeting.react)
+        reactions.raised_changed.connect(self.meeting.set_raised)
+        reactions.taken_back.connect(self.meeting.take_back)
+        self.meeting.raised_changed.connect(reactions.set_raised)
+        self.meeting.found_changed.connect(self.player.set_meeting_found)
 
     def _apply_settings(self) -> None:
         settings = self.settings.current
@@ -143,17 +150,9 @@ class Session(_Session):
         self.last_fired: tuple[Reaction, Moment] | None = None
         self.near_misses: NearMisses | None = None
         self.offers: deque[Files] = deque(maxlen=100)
-        self._keys, self._key_tasks = MeetingKeys(), TaskQueue()
-        self._key_tasks.failed.connect(self.messages.warning)
         self.library.told.connect(self.messages.warning)
         self.library.lessons_changed.connect(lambda: self._on_personalization(recognizer.personalization))
         self.pipeline.looked.connect(self._see)
-        self.reactions.sent.connect(
-            lambda sent: self._key_tasks.run(partial(self._keys.react, self.settings.meeting, sent.gesture))
-        )
-        self.reactions.raised_changed.connect(
-            lambda raised: self._key_tasks.run(partial(self._keys.set_raised, self.settings.meeting, raised))
-        )
 
     def start(self, in_background: bool = False) -> None:
         self.library.learn()
@@ -201,7 +200,6 @@ class Session(_Session):
 
     def close(self) -> None:
         super().close()
-        self._key_tasks.close()
         self.library.close()
 
     def _see(self, result: Result, moment: Moment, seconds: float) -> None:

@@ -8,6 +8,7 @@ import signal
 import sys
 from pathlib import Path
 
+from handcue.app.cli import remote
 from handcue.app.cli.problems import Problems
 from handcue.app.cli.training import evaluate, harden, study, train
 from handcue.app.support import home
@@ -93,6 +94,7 @@ def _parser() -> argparse.ArgumentParser:
         transfer.set_defaults(run=_transfer)
 
     commands.add_parser("doctor", parents=[model], help="check this machine").set_defaults(run=_doctor)
+    remote.add_to(commands)
     for command in (train, evaluate, harden, study):
         command.add_to(commands, model)
     return parser

@@ -10,7 +10,9 @@ from handcue.app.desktop import login
 from handcue.app.desktop.hotkeys.hotkeys import HOTKEYS, Hotkeys, parse_hotkey
 from handcue.app.settings_store import SettingsStore
 from handcue.app.ui.key_edit import KeyEdit
-from handcue.app.ui.widgets import card, form, heading, hint_label, panel_layout, switch, text_label
+from handcue.app.ui.widgets import card, form, heading, hint_label, panel_layout, switch
+from handcue.app.ui.widgets.bindings import follow
+from handcue.app.ui.widgets.controls import as_markup, message_label
 from handcue.inference import HandcueError
 
 _LOGIN_HINT = "In the tray. The camera stays off until you or a meeting ask for it."
@@ -26,12 +28,10 @@ class BackgroundPanel(QWidget):
         for name, edit in self.edits.items():
             edit.picked.connect(partial(self._save, name))
             edit.installEventFilter(self)
-        self.fault = text_label()
+        self.fault = message_label()
         rows = form(*((HOTKEYS[name].title, edit) for name, edit in self.edits.items()))
         panel_layout(self, card(heading("In the background"), self.login, rows, hint_label(_HOTKEYS_HINT), self.fault))
-        settings.changed.connect(self._refresh)
-        hotkeys.changed.connect(self._refresh)
-        self._refresh()
+        follow(self, self._refresh, settings.changed, hotkeys.changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.login.setChecked(login.starts_at_login())
@@ -65,5 +65,5 @@ class BackgroundPanel(QWidget):
         self._show_fault("\n".join(self._hotkeys.faults))
 
     def _show_fault(self, text: str) -> None:
-        self.fault.setText(text)
+        self.fault.setText(as_markup(text))
         self.fault.setVisible(bool(text))

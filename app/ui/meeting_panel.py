@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
 from handcue.app.outputs.meeting.apps import APPS, ZOOM, ZOOM_RAISE_KEY
 from handcue.app.outputs.meeting.keys.chord import Chord
@@ -16,6 +16,7 @@ from handcue.app.settings_store import SettingsStore
 from handcue.app.state import State
 from handcue.app.ui.key_edit import KeyEdit
 from handcue.app.ui.widgets import button, card, filled, form, heading, hint_label, panel_layout, switch, text_label
+from handcue.app.ui.widgets.bindings import Choice, follow
 from handcue.inference import HandcueError
 from handcue.inference.gestures import RAISES, title
 
@@ -57,7 +58,9 @@ class KeysDialog(QDialog):
             return
         if meeting := self._settings.current.meeting:
             keys = {gesture: kept for gesture, kept in (meeting.keys | {name: key}).items() if kept}
-            changed = replace(meeting, raise_key=key, system_wide=False) if name == _RAISE else replace(meeting, keys=keys)
+            changed = (
+                replace(meeting, raise_key=key, system_wide=False) if name == _RAISE else replace(meeting, keys=keys)
+            )
             self._settings.change(meeting=changed)
 
 
@@ -68,10 +71,7 @@ class MeetingPanel(QWidget):
         self._last = Meeting()  # comes back when the switch does
         self.setup = MeetingSetup(link, settings, self)
         self.switch = switch("Use the meeting's own buttons", False, self._switch, _HINT)
-        self.apps = QComboBox()
-        for name in ("", *APPS):
-            self.apps.addItem(name or "Whichever is in a meeting", name)
-        self.apps.activated.connect(self._pick)
+        self.apps = Choice(settings.changed, self._app, self._pick, self._app_titles)
         self.found, self.message = hint_label(), text_label()
         self.find_button = button("Find my meeting", self.setup.find)
         self.test_button = button("Test", self.setup.test)
@@ -82,18 +82,22 @@ class MeetingPanel(QWidget):
         parts = form(("App", self.apps)), self.found, actions, self.message, self._answers, self.keys_button
         filled(QVBoxLayout(self._details), *parts).setContentsMargins(0, 0, 0, 0)
         panel_layout(self, card(heading("Meeting app"), self.switch, self._details))
-        for signal in (settings.changed, state.changed, link.found_changed, self.setup.changed):
-            signal.connect(self._refresh)
         self.setup.changed.connect(self._show_answers)
-        self._refresh()
+        follow(self, self._refresh, settings.changed, state.changed, link.found_changed, self.setup.changed)
 
     def _switch(self, on: bool) -> None:
         self._settings.change(meeting=self._last if on else None)
         self.setup.clear()
 
-    def _pick(self) -> None:
-        if self.apps.currentData() != self._last.app:
-            self._settings.change(meeting=Meeting(self.apps.currentData()))
+    def _app(self) -> str:
+        return (self._settings.current.meeting or self._last).app
+
+    def _app_titles(self) -> dict[str, str]:
+        return {name: name or "Automatic" for name in ("", *APPS, self._app())}
+
+    def _pick(self, app: str) -> None:
+        if app != self._app():
+            self._settings.change(meeting=Meeting(app))
             self.setup.clear()
 
     def _edit_keys(self) -> None:
@@ -105,7 +109,6 @@ class MeetingPanel(QWidget):
         self._last = meeting or self._last
         self.switch.setChecked(meeting is not None)
         self._details.setVisible(meeting is not None)
-        self.apps.setCurrentIndex(self.apps.findData(self._last.app))
         self.keys_button.setVisible(self._last.app == ZOOM or (CAN_ADDRESS_WINDOWS and bool(self._last.app)))
         found = f"In a meeting: {self._link.found}." if self._link.found else "No meeting found yet."
         self.found.setText("The demo reaches no meeting." if self._state.is_demo else found)

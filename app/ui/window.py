@@ -10,6 +10,7 @@ from handcue.app.session import Session
 from handcue.app.sources.source import DEMO
 from handcue.app.state import Mode
 from handcue.app.ui.actions import CommandActions, add_action
+from handcue.app.ui.background_panel import BackgroundPanel
 from handcue.app.ui.bars import ControlBar, TopBar
 from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.captures.panel import CapturePanel
@@ -108,13 +109,13 @@ class Window(Views):
         session, state, settings = self.session, self._state, self._settings
         self.gestures = GesturesPage(state, settings, self.stage.seen, self._teach)
         self.capture = CapturePanel(session, capture_label, self.stage.set_prompt)
-        self.meeting = MeetingPanel(session)
+        self.meeting = MeetingPanel(settings, state, session.meeting)
         pages = {
             Page.GESTURES: self.gestures,
             Page.CAMERA: CameraPage(session.player, state, settings, session.commands),
             Page.MEETING: self.meeting,
             Page.CAPTURE: self.capture,
-            Page.SETTINGS: OptionsPage(settings, QWidget()),
+            Page.SETTINGS: OptionsPage(settings, BackgroundPanel(settings, session.desktop.hotkeys)),
         }
         self.panel, self._side_stack = SidePanel(pages, state), QStackedWidget()
         self.guide: Guide | None = None

@@ -35,7 +35,7 @@ class MeetingLink(QObject):
         self._driver, self._tasks = Driver(), TaskQueue()
         self._tasks.failed.connect(messages.warning)
         self._meeting: Meeting | None = None
-        self._is_on = False
+        self._is_on = self._was_paused = False
         self._badge = self._badge_sent = self._seen_raised = False
         self._waiting: deque[tuple[float, Reaction]] = deque()  # each with the time when it is due
         self._is_reacting = False
@@ -44,7 +44,7 @@ class MeetingLink(QObject):
         self._reaction_timer = self._timer(self._send_reaction)
         self._poll_timer = self._timer(partial(self.run, lambda driver: driver.look(idle=True)))
         settings.changed.connect(self._configure)
-        state.changed.connect(self._configure)
+        state.changed.connect(self._on_state)
         self._configure()
 
     def react(self, reaction: Reaction) -> None:
@@ -98,6 +98,12 @@ class MeetingLink(QObject):
         self._poll_timer.stop()
         self.take_back()
         self.set_raised(self._badge)
+
+    def _on_state(self) -> None:
+        if self._state.paused and not self._was_paused:
+            self.take_back()
+        self._was_paused = self._state.paused
+        self._configure()
 
     def _configure(self) -> None:
         meeting = self._settings.current.meeting

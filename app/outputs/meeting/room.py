@@ -51,7 +51,7 @@ class Room:
     def look(self, to_press: bool = False) -> bool:
         """Updates `raised`. False if the window shows no meeting."""
         hand = self._hand and self._hand.reread(to_press)
-        if hand and self._rank(hand):
+        if hand and self._rank(hand, is_known=True):
             self._hand = hand
         elif not to_press and self.is_in_menu and self._is_menu(self._menu and self._menu.reread()):
             self.raised = None
@@ -131,7 +131,7 @@ class Room:
     def _button(self, id_or_name: str) -> Button | None:
         return next((button for button in self._buttons() if self._is(button, id_or_name)), None)
 
-    def _rank(self, button: Button) -> int:
+    def _rank(self, button: Button, is_known: bool = False) -> int:
         """How sure it is that this is the user's own hand button; 0 if it is not."""
         if self.app.hand_id and button.id == self.app.hand_id:
             return 3
@@ -139,7 +139,7 @@ class Room:
             return 0
         if button.pressed is not None or _SHORTCUT.search(button.name):
             return 2
-        return int(self._may_be_raised or _plain(button.name) != _ANYONES)
+        return int(is_known or self._may_be_raised or _plain(button.name) != _ANYONES)
 
     def _best_hand(self, buttons: list[Button]) -> Button | None:
         ranks = [self._rank(button) for button in buttons]

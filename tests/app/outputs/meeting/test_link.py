@@ -192,14 +192,16 @@ def test_gestures_reach_the_meeting_and_the_badge_follows_the_host(link, joined,
     assert hand.presses == 1
 
 
-@pytest.mark.parametrize("case", ["taken back", "someone behind", "demo", "switched off"])
+@pytest.mark.parametrize("case", ["taken back", "someone behind", "demo", "paused", "switched off"])
 def test_what_must_not_reach_the_meeting(link, joined, parts, settle, case):
     parts.state.is_demo = case == "demo"
     link.react(reaction(is_nearest=case != "someone behind"))
-    link.set_raised(case != "someone behind")
+    link.set_raised(case not in ("someone behind", "paused"))
     if case == "taken back":
         link.take_back()
         link.set_raised(False)
+    elif case == "paused":
+        parts.commands.pause()
     elif case == "switched off":
         parts.settings.change(meeting=None)
     settle()
