@@ -60,13 +60,12 @@ class Views(QWidget):
         full = Qt.WindowState.WindowFullScreen
         self.setWindowState(self.windowState() | full if view is View.FULL_SCREEN else self.windowState() & ~full)
         if View.SMALL in (before, view):
-            self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, view is View.SMALL)  # this hides the window
+            self.windowHandle().setFlag(Qt.WindowType.WindowStaysOnTopHint, view is View.SMALL)
             if view is View.SMALL:
                 self.setWindowState(Qt.WindowState.WindowNoState)
                 self.resize(SMALL_SIZE)
             elif view is View.NORMAL:
                 self.setGeometry(self._normal_geometry)
-        self.bring_up()
 
     def bring_up(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)

@@ -15,7 +15,7 @@ from handcue.app.ui.widgets import as_qimage, colours, named
 from handcue.app.ui.widgets.images import fitted_rect, round_off
 
 BACKDROP = QColor("#0c0d12")
-UNSEEN_MS = 500  # a change of view hides the window for a moment, which must not close the camera
+UNSEEN_MS = 500  # a window that is covered for a moment must not close the camera
 ANIMATION_MS = 45  # just slower than a camera, so that its frames drive the animation when they can
 
 

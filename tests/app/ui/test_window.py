@@ -111,6 +111,8 @@ def test_the_guide_ends_on_what_others_see_and_comes_once(open_window, react, so
 def test_the_editor_sets_the_switch_the_emoji_and_the_effect(window, react, qtbot, source, until):
     source.frame = scene("fist")
     until(lambda: window.picture.marks.hint == "Fist is switched off")
+    source.frame = ROOM
+    until(lambda: not window.picture.marks.hint)
     window.gestures.cards["fist"].click()
     editor = window.gestures.editor
     editor.emoji.click()
@@ -188,9 +190,9 @@ def test_full_screen_shows_the_gestures_that_are_on_and_no_error(window, press, 
 def test_the_small_view_stays_on_top_and_gives_the_size_back(window, press):
     size = window.size()
     press(window, Key.Key_M)
-    assert window.width() < 400 and window.windowFlags() & Qt.WindowType.WindowStaysOnTopHint
+    assert window.width() < 400 and window.windowHandle().flags() & Qt.WindowType.WindowStaysOnTopHint
     press(window, Key.Key_M)
-    assert window.size() == size and not window.windowFlags() & Qt.WindowType.WindowStaysOnTopHint
+    assert window.size() == size and not window.windowHandle().flags() & Qt.WindowType.WindowStaysOnTopHint
 
 
 def test_how_it_works_follows_the_hand(window, press, react, until):
