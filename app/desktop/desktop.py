@@ -1,6 +1,6 @@
 """Joins the tray, the hotkeys and `handcue remote` to the user's commands."""
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QMetaObject, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from handcue.app.commands import Commands
@@ -27,14 +27,17 @@ class Desktop(QObject):
         self._was_active = False
         self.hotkeys = Hotkeys(commands, settings)
         self.tray: Tray | None = None
+        self._connections: list[QMetaObject.Connection] = []  # to the application, which outlives this
 
     def start(self, application: QApplication, server: RemoteServer) -> None:
         self.tray = Tray(self._commands, self._state, self._settings)
         self.tray.show_window.connect(self.show_window)
         self.tray.show()
         application.setQuitOnLastWindowClosed(False)
-        application.lastWindowClosed.connect(self._after_window_closed)
-        application.applicationStateChanged.connect(self._on_application_state)
+        self._connections = [
+            application.lastWindowClosed.connect(self._after_window_closed),
+            application.applicationStateChanged.connect(self._on_application_state),
+        ]
         self._messages.warning.connect(self._on_warning)
         server.serve(self.carry_out)
         if server.fault:
@@ -44,6 +47,8 @@ class Desktop(QObject):
 
     def close(self) -> None:
         self.hotkeys.close()
+        while self._connections:
+            QObject.disconnect(self._connections.pop())
         if self.tray:
             self.tray.close()
 

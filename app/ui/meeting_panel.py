@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
 from handcue.app.outputs.meeting.apps import APPS, ZOOM, ZOOM_RAISE_KEY
+from handcue.app.outputs.meeting.guided_setup import MeetingSetup
 from handcue.app.outputs.meeting.keys.chord import Chord
 from handcue.app.outputs.meeting.keys.send import CAN_ADDRESS_WINDOWS
 from handcue.app.outputs.meeting.link import MeetingLink
-from handcue.app.outputs.meeting.setup import MeetingSetup
 from handcue.app.settings import Meeting
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import State

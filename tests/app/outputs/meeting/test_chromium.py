@@ -15,9 +15,9 @@ from pathlib import Path
 import pytest
 from displays import x_server
 
-from handcue.app.outputs.meeting import setup as setup_module
+from handcue.app.outputs.meeting import guided_setup
 from handcue.app.outputs.meeting.driver import Driver
-from handcue.app.outputs.meeting.setup import MeetingSetup
+from handcue.app.outputs.meeting.guided_setup import MeetingSetup
 from handcue.app.settings import Meeting
 from handcue.inference import HandcueError
 
@@ -169,6 +169,18 @@ def test_the_apps_own_reactions_where_it_has_them(browser, order, driver, room, 
     assert browser.events == pressed
 
 
+def test_the_backend_of_windows_and_macos_does_the_same_on_this_tree(browser, order, driver):
+    pytest.importorskip("xa11y")
+    from handcue.app.outputs.meeting.tree.uia_ax import Xa11yTree
+
+    join(order, driver, MEET)
+    other = Driver()
+    other.tree = Xa11yTree()
+    assert other.set_raised(True) == "Your hand is raised in Meet."
+    order(raised=False)
+    wait_until(lambda: other.look().raised is False)
+
+
 def test_jitsis_reactions_go_by_key_to_its_window(browser, order, driver):
     join(order, driver, JITSI)
     assert driver.react("thumb_up", "👍") == "Sent Alt+T to Jitsi."
@@ -183,7 +195,7 @@ def test_the_test_raises_and_lowers_a_french_teams(browser, order, driver, hand_
 
 
 def test_find_my_meeting_learns_an_unknown_app_in_japanese(browser, order, parts, link, qtbot, monkeypatch):
-    monkeypatch.setattr(setup_module, "WATCH_EVERY_MS", 50)
+    monkeypatch.setattr(guided_setup, "WATCH_EVERY_MS", 50)
     order(room={"title": "会議 - 部屋", "names": ["手を挙げる", "手を下げる"]})
     parts.settings.change(meeting=Meeting())
     setup, watched, watch = MeetingSetup(link, parts.settings), [], Driver.watch

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from handcue.app.outputs.meeting.driver import Driver
+from handcue.app.outputs.meeting.guided_setup import MeetingSetup
 from handcue.app.outputs.meeting.keys.chord import Chord
-from handcue.app.outputs.meeting.setup import MeetingSetup
 from handcue.app.settings import Meeting, SettingsFile
 from handcue.inference import HandcueError
 

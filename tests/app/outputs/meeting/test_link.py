@@ -10,9 +10,9 @@ from handcue.app.outputs.meeting import driver as driver_module
 from handcue.app.outputs.meeting import link as link_module
 from handcue.app.outputs.meeting import room as room_module
 from handcue.app.outputs.meeting.driver import Driver
+from handcue.app.outputs.meeting.guided_setup import taught
 from handcue.app.outputs.meeting.keys import send
 from handcue.app.outputs.meeting.learning import Candidate
-from handcue.app.outputs.meeting.setup import taught
 from handcue.app.settings import Meeting
 from handcue.inference import Box, HandcueError, Reaction
 
