@@ -10,13 +10,13 @@ from handcue.app.session import Session
 from handcue.app.sources.source import DEMO
 from handcue.app.state import Mode
 from handcue.app.ui.actions import CommandActions, add_action
-from handcue.app.ui.background_panel import BackgroundPanel
 from handcue.app.ui.bars import ControlBar, TopBar
 from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.captures.panel import CapturePanel
 from handcue.app.ui.captures.silhouette_view import SilhouetteView
 from handcue.app.ui.captures.teach import TeachDialog
-from handcue.app.ui.meeting_panel import MeetingPanel
+from handcue.app.ui.desktop.background_panel import BackgroundPanel
+from handcue.app.ui.desktop.meeting_panel import MeetingPanel
 from handcue.app.ui.palette import Palette
 from handcue.app.ui.panels.camera import CameraPage
 from handcue.app.ui.panels.gestures import GesturesPage

@@ -100,7 +100,8 @@ class Room:
         menu = None if button else self._button(self.app.menu)
         if menu:
             menu.press()
-            button = _wait_for(lambda: (menu.reread(), find())[1])  # a hidden page changes only when it is read
+            menu.reread()  # a hidden page changes only when it is read
+            button = _wait_for(find)
         try:
             if not button:
                 raise HandcueError("its button is not in view, or its tab is not in front")

@@ -100,7 +100,7 @@ class _Window(_Node):
         """The program does the search, so a large page costs one call."""
         self._ask(None, f"{_ACCESSIBLE}.GetAttributes")  # this makes Chromium add its pages to the tree
         roles = _bit_set(_CHECK_BOX, _MENU_ITEM, _PUSH_BUTTON, _TOGGLE_BUTTON, _MENU_BUTTON)
-        rule = [], _MATCH_ALL, {}, _MATCH_ALL, roles, _MATCH_ANY, [], _MATCH_ALL, False
+        rule: tuple[object, ...] = [], _MATCH_ALL, {}, _MATCH_ALL, roles, _MATCH_ANY, [], _MATCH_ALL, False
         search = "org.a11y.atspi.Collection.GetMatches", "(aiia{ss}iaiiasib)uib", rule, _IN_ORDER, MAX_BUTTONS, True
         return [_Button(self.bus, key) for key in self._ask([], *search)]
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from handcue.app.desktop import login
 from handcue.app.desktop.hotkeys.hotkeys import Hotkeys
 from handcue.app.outputs.meeting.keys.chord import Chord
-from handcue.app.ui.background_panel import BackgroundPanel
+from handcue.app.ui.desktop.background_panel import BackgroundPanel
 
 
 def test_a_hotkey_is_recorded_refused_or_cleared(parts, qtbot):

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 
 from handcue.app.outputs.meeting.link import MeetingLink
 from handcue.app.settings import Meeting
-from handcue.app.ui.meeting_panel import KeysDialog, MeetingPanel
+from handcue.app.ui.desktop.meeting_panel import KeysDialog, MeetingPanel
 
 STORED = Meeting("Zoom", "Zoom Meeting*", "zoom", "Alt+Y", {"thumb_up": "Alt+T"}, system_wide=True)
 

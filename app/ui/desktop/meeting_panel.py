@@ -14,7 +14,7 @@ from handcue.app.outputs.meeting.link import MeetingLink
 from handcue.app.settings import Meeting
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import State
-from handcue.app.ui.key_edit import KeyEdit
+from handcue.app.ui.desktop.key_edit import KeyEdit
 from handcue.app.ui.widgets import button, card, filled, form, heading, hint_label, panel_layout, switch, text_label
 from handcue.app.ui.widgets.bindings import Choice, follow
 from handcue.inference import HandcueError
@@ -29,7 +29,9 @@ class KeysDialog(QDialog):
     """The chosen app's shortcuts."""
 
     def __init__(self, settings: SettingsStore, gestures: list[str], parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Keys", minimumWidth=340)
+        super().__init__(parent)
+        self.setWindowTitle("Keys")
+        self.setMinimumWidth(340)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._settings = settings
         self.edits = {name: KeyEdit() for name in (_RAISE, *gestures)}

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from handcue.app.desktop import login
 from handcue.app.desktop.hotkeys.hotkeys import HOTKEYS, Hotkeys, parse_hotkey
 from handcue.app.settings_store import SettingsStore
-from handcue.app.ui.key_edit import KeyEdit
+from handcue.app.ui.desktop.key_edit import KeyEdit
 from handcue.app.ui.widgets import card, form, heading, hint_label, panel_layout, switch
 from handcue.app.ui.widgets.bindings import follow
 from handcue.app.ui.widgets.controls import as_markup, message_label

@@ -1,0 +1,1 @@
+"""The panels for the meeting app and for life in the background."""
