@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import State
 from handcue.app.ui.panels.gesture_editor import GestureEditor
-from handcue.app.ui.widgets import filled, hint_label, icon_button, panel_layout
+from handcue.app.ui.widgets import button, filled, hint_label, named, panel_layout
 from handcue.app.ui.widgets.bindings import follow
 from handcue.app.ui.widgets.controls import of_kind
 from handcue.app.ui.widgets.gesture_card import GestureCard, SeenGestures
@@ -23,10 +22,8 @@ class GesturesPage(QWidget):
         self._state, self._settings, self._seen = state, settings, seen
         self.cards: dict[str, GestureCard] = {}
         self.editor: GestureEditor | None = None
-        self._teach = of_kind(icon_button("plus", "Teach a gesture (T)", teach), "add")
-        self._teach.setText("Teach")
-        self._teach.setIconSize(QSize(24, 24))
-        self._teach.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._teach = of_kind(named(button("Teach", teach, "plus"), "Teach a gesture"), "add")
+        self._teach.setToolTip("Teach a gesture of your own (T)")
         self._teach.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         self._overview, self._grid = QWidget(), QGridLayout(spacing=6)
         panel_layout(

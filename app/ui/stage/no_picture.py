@@ -38,4 +38,4 @@ class NoPicture(QWidget):
             self._label.setText(as_markup(text))
             announce(self, text if state.fault or not state.camera_on else "")
         self.camera_button.setVisible(not state.camera_on)
-        self.demo_button.setVisible(state.camera_on and bool(state.fault) and not presenting)
+        self.demo_button.setVisible(state.camera_on and bool(state.fault) and not (presenting or state.is_demo))
