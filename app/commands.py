@@ -20,7 +20,7 @@ class Commands(QObject):
     def __init__(self, state: State, settings: SettingsStore) -> None:
         super().__init__()
         self._state, self._settings = state, settings
-        self._pause_timer = QTimer(self, singleShot=True, interval=HOUR_MS, timerType=Qt.TimerType.VeryCoarseTimer)
+        self._pause_timer = QTimer(self, singleShot=True, interval=HOUR_MS, timerType=Qt.TimerType.PreciseTimer)
         self._pause_timer.timeout.connect(self.resume)
 
     def pause(self) -> None:

@@ -1,8 +1,13 @@
-"""Opens the window, and closes it on Ctrl+C or SIGTERM."""
+"""Starts the app, or raises the copy that already runs. Qt is loaded only once it is known that it can be."""
 
 import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from handcue.app.desktop import remote
 from handcue.app.sources.file import FileSource
 from handcue.app.sources.parse import parse_source
 from handcue.app.sources.source import DEMO, Source
@@ -10,6 +15,8 @@ from handcue.app.support import qt_support
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.captures.capture import clean_label
 from handcue.inference.models.mask_reader import MaskReader
+
+SWITCH_SECONDS = 0.001  # how long a Python thread may keep the outgoing picture waiting; the default is 0.005
 
 
 def _source(given: str | None, demo: bool) -> Source | None:
@@ -22,32 +29,66 @@ def _source(given: str | None, demo: bool) -> Source | None:
     return source
 
 
+@contextmanager
+def _quitting_on_signals() -> Iterator[None]:
+    """Python handles a signal only while it runs, so each one also wakes Qt's loop, through a socket."""
+    from PySide6.QtCore import QCoreApplication, QSocketNotifier, QTimer
+
+    with ExitStack() as stack:
+        reader, writer = map(stack.enter_context, socket.socketpair())
+        writer.setblocking(False)
+        notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: reader.recv(1))
+        stack.callback(notifier.setEnabled, False)
+        stack.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(writer.fileno()))
+        for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+            if (earlier := signal.getsignal(number)) is not signal.SIG_IGN:  # as under nohup
+                stack.callback(signal.signal, number, earlier)
+                signal.signal(number, lambda *_: QTimer.singleShot(0, QCoreApplication.exit))
+        yield
+
+
 def launch(
-    given_source: str | None, demo: bool, model: Path | None, mask_model: Path | None, capture_label: str | None
+    given_source: str | None,
+    demo: bool,
+    model: Path | None,
+    mask_model: Path | None,
+    capture_label: str | None,
+    in_background: bool = False,
 ) -> None:
-    """With a label, in capture mode."""
-    source, recognizer, mask_reader = _source(given_source, demo), Recognizer(model), MaskReader(mask_model)
+    """With a label, in capture mode. A launch that asks for anything special runs beside an earlier copy."""
+    if in_background and capture_label is not None:
+        raise HandcueError("capture mode needs the window, so it cannot go with --background")
+    source = _source(given_source, demo)
     capture_label = None if capture_label is None else clean_label(capture_label)
     qt_support.check_libraries()
     qt_support.check_display()
 
-    from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
+    from handcue.app.desktop.desktop import Desktop
+    from handcue.app.desktop.remote_server import RemoteServer
     from handcue.app.session import Session
     from handcue.app.ui.window import Window
 
     application = QApplication.instance() or QApplication(["handcue"])
-    window = Window(Session(recognizer, source, mask_reader), capture_label)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: application.exit())
-    heartbeat = QTimer(window, interval=200)  # Python sees a signal only while it runs
-    heartbeat.timeout.connect(lambda: None)
-    heartbeat.start()
-    window.session.start()
-    window.show()
-    window.activateWindow()  # with no window manager, its keys would be dead
-    try:
+    assert isinstance(application, QApplication)
+    with ExitStack() as stack:
+        server = stack.enter_context(closing(RemoteServer()))
+        if server.is_second_copy and not any((source, model, mask_model, capture_label)):
+            remote.send("status" if in_background else remote.SHOW)
+            print("Handcue is already running.", file=sys.stderr)
+            return
+        stack.enter_context(_quitting_on_signals())
+        session = stack.enter_context(closing(Session(Recognizer(model), source, MaskReader(mask_model))))
+        window = stack.enter_context(closing(Window(session, capture_label)))
+        desktop = stack.enter_context(
+            closing(Desktop(session.commands, session.state, session.settings, session.messages))
+        )
+        desktop.show_window.connect(window.bring_up)
+        if not in_background:
+            window.bring_up()
+        sys.setswitchinterval(SWITCH_SECONDS)
+        session.start(in_background)
+        desktop.start(application, server)
         application.exec()
-    finally:
-        window.session.close()

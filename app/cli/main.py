@@ -30,7 +30,8 @@ def _version(args: argparse.Namespace, problems: Problems) -> None:
 def _window(args: argparse.Namespace, problems: Problems) -> None:
     from handcue.app.cli.launch import launch
 
-    launch(args.source, args.demo, args.model, args.mask_model, args.label if args.command == "capture" else None)
+    label = args.label if args.command == "capture" else None
+    launch(args.source, args.demo, args.model, args.mask_model, label, args.background)
 
 
 def _detect(args: argparse.Namespace, problems: Problems) -> None:
@@ -65,7 +66,7 @@ def _parser() -> argparse.ArgumentParser:
         """Options that may stand before or after the subcommand."""
         model, source, window = (argparse.ArgumentParser(add_help=False, argument_default=unset) for _ in range(3))
         model.add_argument("--model", type=Path, metavar="FILE", help="a 3D-CNN, or a folder made by `handcue train`")
-        source.add_argument("--source", metavar="N|FILE", help="a camera's number, or a video or picture")
+        source.add_argument("--source", metavar="N|FILE", help="a camera's number or path, a video or a picture")
         window.add_argument("--demo", action="store_true", help="run on drawn hands, with no camera")
         window.add_argument(
             "--mask-model", type=Path, metavar="FILE", help="for silhouettes, from `handcue study hack`"
@@ -75,6 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     description = "Hand gestures at a webcam become emoji reactions. With no subcommand, opens the window."
     parser = argparse.ArgumentParser("handcue", description=description, parents=shared(None))
     parser.add_argument("--version", dest="run", action="store_const", const=_version, help="print the version")
+    parser.add_argument("--background", action="store_true", help="start in the tray, with no window")
     parser.set_defaults(run=_window)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     model, source, window = shared(argparse.SUPPRESS)

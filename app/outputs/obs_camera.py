@@ -55,7 +55,8 @@ class ObsCamera:
 
     def send(self, i420: np.ndarray) -> None:
         np.frombuffer(self._pixels, np.uint8)[:] = i420
-        self._pipe.send(None)
+        with suppress(ConnectionError):
+            self._pipe.send(None)
         self._answer()
 
     def count_readers(self) -> None:
@@ -68,7 +69,7 @@ class ObsCamera:
 
     def _answer(self) -> str:
         answer: str | OSError = OSError("The virtual camera stopped answering.")
-        with suppress(EOFError):
+        with suppress(EOFError, ConnectionError):
             if self._pipe.poll(ANSWER_SECONDS):
                 answer = self._pipe.recv()
         if isinstance(answer, OSError):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from handcue.app.pipeline.stage import Stage
+from handcue.app.pipeline.worker import Worker
 from handcue.app.reactions.layer import Layer, render_layer
 from handcue.app.reactions.overlay import Overlay
 from handcue.app.sources.camera import RATE
@@ -20,7 +20,7 @@ class Layers:
     """Its methods are for the output thread."""
 
     def __init__(self, on_error: Callable[[str], object]) -> None:
-        self._stage: Stage[_Order] = Stage("effects", self._draw, on_error)
+        self._worker: Worker[_Order] = Worker("effects", self._draw, on_error)
         self._drawn: tuple[_Order, Layer | None] | None = None
         self._ordered: _Order | None = None
         self._size_wh: tuple[int, int] | None = None
@@ -45,10 +45,10 @@ class Layers:
             or overlay.is_animating(last.seconds)
         ):
             self._ordered = _Order(overlay, self._size_wh, seconds)
-            self._stage.put(self._ordered)
+            self._worker.put(self._ordered)
 
     def close(self) -> None:
-        self._stage.close()
+        self._worker.close()
 
     def _draw(self, order: _Order | None) -> None:
         if order:

@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from handcue.app.outputs.broadcast import OutputStatus
 from handcue.app.pipeline.controls import Controls
 from handcue.app.pipeline.output import Output
-from handcue.app.pipeline.stage import JOIN_SECONDS, Latest, Stage
+from handcue.app.pipeline.worker import JOIN_SECONDS, Latest, Worker
 from handcue.app.reactions.overlay import Overlay
 from handcue.app.sources.feed import Fault, feed
 from handcue.app.sources.frame import DamagedFrame, Frame
@@ -63,8 +63,8 @@ class Pipeline(QObject):
         self._watchdog.timeout.connect(self._check_source)
         self._result, self._stream = Result(), 0.0  # the recognition thread's
         self._output = Output(self.output_changed.emit, self.warning.emit)
-        self._looking: Stage[Frame] = Stage("recognition", self._look, self.warning.emit)
-        self._sending: Stage[Frame] = Stage("output", self._send, self.warning.emit)
+        self._looking: Worker[Frame] = Worker("recognition", self._look, self.warning.emit)
+        self._sending: Worker[Frame] = Worker("output", self._send, self.warning.emit)
 
     def play(self, source: Source, is_playing: bool = True, is_withheld: bool = False) -> None:
         """If it is not playing, its device is released. If it is withheld, the virtual camera gets black."""

@@ -39,7 +39,7 @@ class Latest(Generic[T]):
         return value
 
 
-class Stage(Latest[T]):
+class Worker(Latest[T]):
     """A thread that works on the newest value. No exception ends it.
 
     `work` gets None when it is woken or its wait is over, and returns how long to wait next: None for no limit.

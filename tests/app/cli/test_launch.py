@@ -1,0 +1,41 @@
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+from scenery import save, scene
+
+from handcue.app.cli import main as cli
+from handcue.app.desktop import remote
+
+COMMAND = [sys.executable, "-m", "handcue.app"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--source", "rtsp://camera.invalid/live"], "not supported"),
+        (["--source", "nothing.mp4"], "nothing.mp4"),
+        (["--demo", "--source", "0"], "cannot go together"),
+        (["--background", "capture"], "needs the window"),
+    ],
+)
+def test_a_bad_launch_is_refused_before_any_window(arguments, cause, capsys):
+    assert cli.main(arguments) == 1 and cause in capsys.readouterr().err
+
+
+def test_it_reacts_in_the_background_and_a_second_launch_raises_it(tmp_path, qtbot):
+    def status():
+        with suppress(ConnectionError):
+            return remote.send("status")
+        return {}
+
+    with subprocess.Popen([*COMMAND, "--background", "--source", save(tmp_path / "a.png", scene("hand_raise"))]) as app:
+        try:
+            qtbot.waitUntil(lambda: bool(status().get("hand_raised")), timeout=120_000)
+            assert not remote.send("pause")["camera_open"]
+            assert cli.main([]) == 0
+            assert status()["camera_open"]  # for the window, which is now shown
+        finally:
+            app.terminate()
+    assert app.returncode == 0 or sys.platform == "win32"

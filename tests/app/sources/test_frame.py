@@ -1,0 +1,72 @@
+import av
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from handcue.app.outputs.broadcast import Canvas
+from handcue.app.sources.frame import DamagedFrame, Frame, Orientation
+
+QUARTERS = np.array([[[255, 255, 255], [0, 0, 0]], [[40, 60, 220], [200, 120, 30]]], np.uint8)
+
+
+def quartered(width=64, height=48):
+    return cv2.resize(QUARTERS, (width, height), interpolation=cv2.INTER_NEAREST)
+
+
+def corners(bgr):
+    return bgr[[[2], [-3]], [2, -3]].astype(int)
+
+
+def jpeg(bgr, sampling=cv2.IMWRITE_JPEG_SAMPLING_FACTOR_422):
+    return av.Packet(cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, sampling])[1].tobytes())
+
+
+def sent(frame, size_wh):
+    (canvas := Canvas(size_wh)).show(frame)
+    return canvas.i420.reshape(-1, size_wh[0])
+
+
+FORMS = {
+    "bgr": lambda bgr: bgr,
+    "yuyv": lambda bgr: cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_YUYV),
+    "jpeg 4:2:0": lambda bgr: jpeg(bgr, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420),
+    "jpeg 4:2:2": jpeg,
+    "jpeg 4:4:4": lambda bgr: jpeg(bgr, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    "orientation", [Orientation(turn, flip) for turn in (0, 90, 180, 270) for flip in (False, True)]
+)
+def test_colours_and_orientation_survive_to_every_output(form, orientation):
+    frame, expected = Frame(FORMS[form](quartered()), orientation), np.rot90(QUARTERS, -orientation.rotation // 90)
+    expected = expected[:, ::-1] if orientation.flip else expected
+    assert frame.size_wh() == ((48, 64) if orientation.rotation % 180 else (64, 48))
+    i420 = sent(frame, frame.size_wh())
+    assert 14 <= i420[: len(i420) * 2 // 3].min() <= 18  # black, in the video range
+    for picture in (frame.bgr(), frame.bgra((30, 22))[..., :3], cv2.cvtColor(i420, cv2.COLOR_YUV2BGR_I420)):
+        assert np.abs(corners(picture) - expected).max() <= 6
+
+
+@given(st.integers(1, 99), st.integers(1, 99), st.sampled_from(["bgr", "jpeg 4:2:2"]))
+def test_any_size_is_centred_on_black(width, height, form):
+    luma = sent(Frame(FORMS[form](np.full((height, width, 3), 255, np.uint8))), (64, 48))[:48]
+    rows, columns = np.nonzero(luma > 200)
+    assert len(rows) == (np.ptp(rows) + 1) * (np.ptp(columns) + 1) == luma.size - (luma == 16).sum()
+    assert abs(rows.mean() - 23.5) <= 1 and abs(columns.mean() - 31.5) <= 1
+    assert np.ptp(rows) == 47 or np.ptp(columns) == 63
+
+
+def test_grey_becomes_colour_and_4k_is_shrunk():
+    assert Frame(np.full((2160, 3840), 99, np.uint8)).bgr().shape == (1080, 1920, 3)
+
+
+def test_damaged_jpegs_print_nothing(capfd):
+    whole = bytes(jpeg(np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)))
+    assert Frame(av.Packet(whole[:-900] + b"\xff\x00\x13" * 50)).bgr().shape == (48, 64, 3)
+    with pytest.raises(DamagedFrame):
+        Frame(av.Packet(whole[:40])).bgr()
+    assert Frame(av.Packet(whole)).size_wh() == (64, 48) and capfd.readouterr() == ("", "")

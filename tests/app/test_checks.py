@@ -1,0 +1,55 @@
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from handcue.app import checks
+from handcue.app.cli import main as cli
+from handcue.app.sources.camera import PERMISSION
+from handcue.app.state import State
+from handcue.app.support import v4l2
+from handcue.inference import HandcueError
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the devices are Linux's")
+
+
+@pytest.fixture
+def devices(monkeypatch, tmp_path):
+    monkeypatch.setattr(v4l2, "DEVICES", tmp_path)
+    monkeypatch.setattr(v4l2, "devices", lambda: found)
+    return (found := [])
+
+
+def test_the_guide_and_the_doctor_name_what_is_missing(devices, capsys):
+    camera, output = checks.setup_checks()
+    assert not camera.ok and "No camera" in camera.detail and not output.ok and "modprobe" in output.detail
+    assert cli.main(["doctor"]) == 0
+    printed = capsys.readouterr().out
+    assert f"warn  Camera: {camera.detail}" in printed and f"warn  Virtual camera: {output.detail}" in printed
+    assert "ok    Models" in printed
+
+
+def test_what_is_there_passes_unless_the_running_app_knows_better(devices):
+    devices += [v4l2.Device(0, "USB"), v4l2.Device(1, "Handcue", is_loopback=True)]
+    for device in devices:
+        device.path.touch()
+    assert [check.ok for check in checks.setup_checks(state := State())] == [True, True]
+    state.fault = "USB is busy."
+    assert checks.setup_checks(state)[0][1:3] == (False, "USB is busy.")
+
+
+def test_refused_access_has_a_fix_whose_failure_is_told(devices, monkeypatch):
+    def run(command, **_):
+        commands.append(command)
+        return SimpleNamespace(returncode=126, stderr="Request dismissed")
+
+    commands = []
+    devices.append(v4l2.Device(0, "USB"))  # its file cannot be opened
+    monkeypatch.setattr(checks.shutil, "which", lambda name: name)
+    monkeypatch.setattr(subprocess, "run", run)
+    camera = checks.setup_checks()[0]
+    assert PERMISSION in camera.detail
+    with pytest.raises(HandcueError, match="dismissed"):
+        camera.fix.run()
+    assert commands[0][:5] == ["pkexec", "usermod", "--append", "--groups", "video"]

@@ -1,0 +1,97 @@
+import pytest
+from scenery import ROOM, scene
+
+from handcue.app import commands
+from handcue.app.state import Mode
+from handcue.inference import Recognizer
+
+WAIT_MS = 20_000
+
+
+@pytest.fixture
+def session(new_session):
+    session = new_session()
+    session.pipeline.set_view((320, 180))
+    session.start()
+    return session
+
+
+@pytest.fixture
+def sent(session):
+    gestures = []
+    session.reactions.sent.connect(lambda reaction: gestures.append(reaction.gesture))
+    return gestures
+
+
+def wait_for_looks(qtbot, session, count):
+    for _ in range(count):
+        qtbot.waitSignal(session.pipeline.looked, timeout=WAIT_MS).wait()
+
+
+def test_a_pause_for_an_hour_ends_by_itself_and_a_plain_one_does_not(new_session, qtbot, monkeypatch):
+    monkeypatch.setattr(commands, "HOUR_MS", 1)
+    session = new_session()
+    session.commands.pause_for_an_hour()
+    assert session.commands.status()["paused"]
+    qtbot.waitUntil(lambda: session.state.mode is Mode.REACTING)
+    session.commands.pause_for_an_hour()
+    session.commands.pause()
+    qtbot.wait(100)
+    assert session.state.paused
+
+
+def test_quiet_mode_lets_only_a_raised_hand_through(session, sent, source, qtbot):
+    session.commands.set_quiet(True)
+    source.frame = scene("peace")
+    wait_for_looks(qtbot, session, 12)
+    source.frame = scene("hand_raise")
+    qtbot.waitUntil(lambda: session.commands.status()["hand_raised"], timeout=WAIT_MS)
+    assert sent == ["hand_raise"]
+    session.commands.lower_hand()
+    assert not session.state.hand_raised
+
+
+def test_nothing_is_sent_while_capturing(session, sent, source, qtbot):
+    session.state.enter(Mode.CAPTURING)
+    source.frame = scene("peace")
+    wait_for_looks(qtbot, session, 12)
+    assert not sent
+
+
+def test_everyone_reaches_the_recognizer(session):
+    session.settings.change(everyone=True)
+    assert session.pipeline.controls.options.everyone
+
+
+def test_a_bug_in_recognition_is_told_and_the_picture_goes_on(session, sent, source, qtbot, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Recognizer, "feed", lambda *_: 1 / 0)
+        qtbot.waitUntil(lambda: "ZeroDivisionError" in session.state.fault, timeout=WAIT_MS)
+        session.pipeline.previews.take()
+        qtbot.waitSignal(session.pipeline.preview_ready).wait()
+    source.frame = scene("peace")
+    qtbot.waitUntil(lambda: sent == ["peace"] and not session.state.fault, timeout=WAIT_MS)
+
+
+def test_a_camera_that_comes_back_reacts_again(session, sent, source, qtbot):
+    source.fault = "It is unplugged."
+    qtbot.waitUntil(lambda: session.state.fault == source.fault)
+    source.fault, source.frame = None, scene("peace")
+    qtbot.waitUntil(lambda: sent == ["peace"] and not session.state.fault, timeout=WAIT_MS)
+    source.frame = ROOM
+    session.close()
+    assert not source.is_open
+
+
+def test_a_model_that_does_not_load_is_told_and_not_kept(session, qtbot, tmp_path):
+    with qtbot.waitSignal(session.messages.warning) as warning:
+        session.settings.change(model=str(tmp_path / "gone.onnx"))
+    assert "gone.onnx" in warning.args[0] and session.settings.current.model == ""
+    wait_for_looks(qtbot, session, 1)
+
+
+def test_a_broken_settings_file_is_told_once_someone_listens(new_session, home, qtbot):
+    home.mkdir()
+    (home / "settings.json").write_text("{")
+    session = new_session()
+    qtbot.waitSignal(session.messages.warning, check_params_cb=lambda text: "was broken" in text).wait()
