@@ -34,7 +34,8 @@ def test_what_is_there_passes_unless_the_running_app_knows_better(devices):
     devices += [v4l2.Device(0, "USB"), v4l2.Device(1, "Handcue", is_loopback=True)]
     for device in devices:
         device.path.touch()
-    assert [check.ok for check in checks.setup_checks(state := State())] == [True, True]
+    state = State()
+    assert [check.ok for check in checks.setup_checks(state)] == [True, True]
     state.fault = "USB is busy."
     assert checks.setup_checks(state)[0][1:3] == (False, "USB is busy.")
 
