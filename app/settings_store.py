@@ -1,6 +1,7 @@
 """The settings of a running app: saved off the GUI thread, and shared with other running copies."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec
@@ -10,6 +11,7 @@ from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, Signal
 
 from handcue.app.settings import Settings, SettingsFile, merged
 from handcue.app.support.task_queue import TaskQueue
+from handcue.inference.io.files import existing_parent
 
 LOCK_WAIT_MS = 3000
 
@@ -58,10 +60,16 @@ class SettingsStore(QObject):
 
     def _watch(self) -> None:
         """The file, or until it exists the nearest folder. Each save replaces the file, which ends its watch."""
-        nearest = str(next(path for path in (self._path, *self._path.absolute().parents) if path.exists()))
-        if watched := self._watcher.files() + self._watcher.directories():
-            self._watcher.removePaths(watched)
-        self._watcher.addPath(nearest)
+        watched = None
+        while (nearest := self._nearest()) != watched:  # again, if more was made meanwhile
+            if earlier := self._watcher.files() + self._watcher.directories():
+                self._watcher.removePaths(earlier)
+            self._watcher.addPath(str(watched := nearest))
+
+    def _nearest(self) -> Path | None:
+        with suppress(OSError):  # the settings' file has already told of a folder that cannot be entered
+            return self._path if self._path.exists() else existing_parent(self._path)
+        return None
 
     def _on_folder_changed(self) -> None:
         self._watch()
@@ -79,6 +87,8 @@ class SettingsStore(QObject):
         """Task thread."""
         lock = QLockFile(f"{self._path}.lock")
         if after != before:
+            with suppress(OSError):  # the save will fail too, and say why
+                self._path.parent.mkdir(parents=True, exist_ok=True)
             lock.tryLock(LOCK_WAIT_MS)
         try:
             return self._file.merge(before, after)

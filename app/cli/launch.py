@@ -66,7 +66,6 @@ def launch(
 
     from PySide6.QtWidgets import QApplication
 
-    from handcue.app.desktop.desktop import Desktop
     from handcue.app.desktop.remote_server import RemoteServer
     from handcue.app.session import Session
     from handcue.app.ui.window import Window
@@ -82,13 +81,10 @@ def launch(
         stack.enter_context(_quitting_on_signals())
         session = stack.enter_context(closing(Session(Recognizer(model), source, MaskReader(mask_model))))
         window = stack.enter_context(closing(Window(session, capture_label)))
-        desktop = stack.enter_context(
-            closing(Desktop(session.commands, session.state, session.settings, session.messages))
-        )
-        desktop.show_window.connect(window.bring_up)
+        session.desktop.show_window.connect(window.bring_up)
         if not in_background:
             window.bring_up()
         sys.setswitchinterval(SWITCH_SECONDS)
         session.start(in_background)
-        desktop.start(application, server)
+        session.desktop.start(application, server)
         application.exec()

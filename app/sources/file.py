@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -18,7 +19,8 @@ from handcue.inference.io import media, videos
 MAX_RATE = 30  # frames a second
 REPEAT_SECONDS = 0.1  # a picture that stays longer is sent again, as a camera would
 
-Shot = tuple[float, float, Callable[[], av.Packet | np.ndarray]]  # when it appears, for how long, and its picture
+Picture = av.Packet | np.ndarray  # a JPEG, or BGR
+Shot = tuple[float, float, Callable[[], Picture]]  # when it appears, for how long, and how to get it
 
 
 def _is_upright_mjpeg(path: Path) -> bool:
@@ -29,12 +31,14 @@ def _is_upright_mjpeg(path: Path) -> bool:
         return False  # the general reader names the cause, or reads it after all
 
 
-def _jpegs(path: Path) -> Iterator[Shot]:
+def _shots(path: Path, is_mjpeg: bool) -> Iterator[Shot]:
+    if not is_mjpeg:
+        yield from ((frame.seconds, frame.duration, frame.to_bgr) for frame in media.read_frames(path))
+        return
     with videos.open_video(path) as (container, stream):
-        for packet in container.demux(stream):
-            if packet.size:
-                seconds = float(((packet.pts or 0) - (stream.start_time or 0)) * (packet.time_base or 0))
-                yield seconds, float((packet.duration or 0) * (packet.time_base or 0)), lambda jpeg=packet: jpeg  # type: ignore[misc]
+        tick, start = float(stream.time_base or 0), stream.start_time or 0
+        for packet in filter(lambda packet: packet.size, container.demux(stream)):
+            yield ((packet.pts or 0) - start) * tick, (packet.duration or 0) * tick, partial(lambda jpeg: jpeg, packet)
 
 
 @dataclass(frozen=True)
@@ -67,16 +71,15 @@ class FileSource:
             shown = picture, position
             yield Frame(picture, position=position)
 
-    def _timeline(self) -> Iterator[tuple[float, float, av.Packet | np.ndarray]]:
+    def _timeline(self) -> Iterator[tuple[float, float, Picture]]:
         """Each picture with its time since the start and its time in the file. At most MAX_RATE a second."""
         if media.is_still(self.path):
             picture = Frame(media.read_picture(self.path)).bgr()  # shrunk once
             yield from ((seconds, 0, picture) for seconds in (0, math.inf))
         is_mjpeg, offset = _is_upright_mjpeg(self.path), 0.0
         while True:
-            shots = _jpegs(self.path) if is_mjpeg else media.read_frames(self.path)
             span, end = -1, 0.0
-            for seconds, duration, load in shots:
+            for seconds, duration, load in _shots(self.path, is_mjpeg):
                 end = seconds + max(duration, 1 / MAX_RATE)
                 if (own_span := math.floor(seconds * (MAX_RATE + 1) + 0.01)) > span:
                     span = own_span

@@ -18,7 +18,6 @@ MAX_SIDE = 1920  # larger pictures are shrunk
 
 Planes = tuple[np.ndarray, ...]  # Y, U and V
 
-_RAW_FORMATS = {(): "gray", (2,): "yuyv422", (3,): "bgr24"}  # by an array's channels
 _ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 _JPEG_TO_VIDEO_RANGE = ((219 / 255, 16), *[(224 / 255, 128 - 128 * 224 / 255)] * 2)  # gain and offset, by plane
 
@@ -127,7 +126,9 @@ class Frame:
 
     def _decode(self) -> av.VideoFrame:
         if isinstance(data := self._data, np.ndarray):
-            return av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(data), _RAW_FORMATS[data.shape[2:]])
+            if data.shape[2:] == (3,):
+                return av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(data), "bgr24")  # with no copy
+            return av.VideoFrame.from_ndarray(data, "gray" if data.ndim == 2 else "yuyv422")
         try:
             return _jpeg_decoder(threading.get_ident()).decode(data)[0]
         except (av.FFmpegError, IndexError) as error:

@@ -32,7 +32,7 @@ def test_it_reacts_in_the_background_and_a_second_launch_raises_it(tmp_path, qtb
 
     with subprocess.Popen([*COMMAND, "--background", "--source", save(tmp_path / "a.png", scene("hand_raise"))]) as app:
         try:
-            qtbot.waitUntil(lambda: bool(status().get("hand_raised")), timeout=120_000)
+            qtbot.waitUntil(lambda: app.poll() is not None or bool(status().get("hand_raised")), timeout=120_000)
             assert not remote.send("pause")["camera_open"]
             assert cli.main([]) == 0
             assert status()["camera_open"]  # for the window, which is now shown

@@ -24,8 +24,8 @@ def test_a_frozen_camera_gives_one_frame_and_then_only_faults(source):
 
 
 def test_a_bug_in_a_source_is_a_fault_and_it_is_opened_again(source, capsys):
-    source.fault, events = ZeroDivisionError("oops"), feed.feed(source, Event())
-    assert "ZeroDivisionError: oops" in next(events).message and not source.is_open
+    source.fault, events = ZeroDivisionError, feed.feed(source, Event())
+    assert "ZeroDivisionError" in next(events).message and not source.is_open
     next(events)
     assert capsys.readouterr().err.count("Traceback") == 1
     source.fault = None
