@@ -10,6 +10,7 @@ import os
 import socket
 import stat
 import sys
+import tempfile
 import threading
 from concurrent.futures import Future
 from pathlib import Path
@@ -24,11 +25,11 @@ SHOW = "show"  # what a second launch sends
 def lock_path() -> Path:
     """Held by the copy that answers. Each HANDCUE_HOME has its own, in a folder that only this user can enter."""
     if sys.platform == "win32":
-        folder = Path(os.environ["TEMP"])
+        folder = Path(tempfile.gettempdir())
     else:
-        # No environment variable decides this: cron and a terminal must agree. A socket's path must also be short.
-        runtime = Path(f"/run/user/{os.getuid()}")
-        folder = (runtime if runtime.is_dir() else Path("/tmp")) / f"handcue-{os.getuid()}"
+        # Fixed places come first: cron and a terminal must agree, and a socket's path must be short.
+        fixed = [place for place in (f"/run/user/{os.getuid()}", "/tmp") if os.access(place, os.W_OK)]
+        folder = Path(fixed[0] if fixed else tempfile.gettempdir()) / f"handcue-{os.getuid()}"
         folder.mkdir(0o700, exist_ok=True)
         found = folder.lstat()
         if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o077:

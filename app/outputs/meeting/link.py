@@ -12,6 +12,7 @@ from handcue.app.outputs.meeting.driver import Driver
 from handcue.app.settings import Meeting
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import Messages, State
+from handcue.app.support.errors import explain
 from handcue.app.support.task_queue import TaskQueue
 from handcue.inference import HandcueError, Reaction
 from handcue.inference.gestures import RAISES
@@ -72,8 +73,8 @@ class MeetingLink(QObject):
         def attempt() -> tuple[T | HandcueError, str, bool | None]:
             try:
                 outcome: T | HandcueError = work(self._driver)
-            except HandcueError as error:
-                outcome = error
+            except Exception as error:  # also a bug, which must not end the polling
+                outcome = HandcueError(explain(error))
             room = self._driver.room
             return outcome, room.app.name if room else "", room.raised if room else None
 
