@@ -10,7 +10,9 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-Worker, Item, Outcome = TypeVar("Worker"), TypeVar("Item"), TypeVar("Outcome")
+Worker = TypeVar("Worker")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 JOBS_AHEAD = 256  # so that one long video holds up no other core, and a million files take no more memory
 

@@ -10,9 +10,9 @@ from handcue.inference.results import Reaction, Result
 from handcue.inference.ring import GAP_SECONDS
 
 
-def play(recognizer: Recognizer, video: Path) -> Iterator[tuple[Result, float]]:
-    """A file of one frame is a picture under another name."""
-    frames = media.read_video(video, GAP_SECONDS)
+def play(recognizer: Recognizer, path: Path) -> Iterator[tuple[Result, float]]:
+    """The result of each frame that is looked at, and its time. A file of one frame counts as a gesture held still."""
+    frames = media.read_video(path, GAP_SECONDS)
     if len(first := list(islice(frames, 2))) == 1:
         yield recognizer.look(first[0][0]), 0
         return
@@ -22,8 +22,4 @@ def play(recognizer: Recognizer, video: Path) -> Iterator[tuple[Result, float]]:
 
 
 def reactions_in(recognizer: Recognizer, path: Path) -> Iterator[Reaction]:
-    if media.is_picture(path):
-        yield from recognizer.look(media.read_picture(path)).reactions
-    else:
-        for result, _ in play(recognizer, path):
-            yield from result.reactions
+    return (reaction for result, _ in play(recognizer, path) for reaction in result.reactions)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from threading import Event
 
@@ -68,11 +67,11 @@ def _camera_lines(recognizer: Recognizer, camera: Camera, to_line: Format, probl
 
 def _file_lines(recognizer: Recognizer, path: Path, to_line: Format, stop: Event) -> Iterator[Line]:
     try:
-        is_still = media.is_still(path)
-        for result, _ in [(recognizer.look(media.read_picture(path)), 0)] if is_still else play(recognizer, path):
+        is_timed = not media.is_still(path)
+        for result, _ in play(recognizer, path):
             if stop.is_set():
                 return
-            yield from (to_line(str(path), reaction, not is_still) for reaction in result.reactions)
+            yield from (to_line(str(path), reaction, is_timed) for reaction in result.reactions)
     except HandcueError as error:
         yield error
 
@@ -133,9 +132,14 @@ def detect(arguments: list[str], model: Path | None, all_gestures: bool, as_json
         raise HandcueError("name a picture, a video, a folder or a camera's number")
     settings = SettingsFile(home.settings_path(), problems.tell).current
     options = replace(settings.options, disabled=frozenset()) if all_gestures else settings.options
+    model = model or (Path(settings.model) if settings.model else None)
     new_recognizer, to_line = _recognizer_factory(options, model, problems), _as_json if as_json else _as_text
-    for camera, inputs in groupby(_inputs(arguments, problems), lambda given: isinstance(given, Camera) and given):
-        if camera:
-            _print(_camera_lines(new_recognizer(), camera.set_up(settings), to_line, problems), problems)
+    paths: list[Path] = []
+    for given in _inputs(arguments, problems):
+        if isinstance(given, Path):
+            paths.append(given)
         else:
-            _print(_files_lines(new_recognizer, [path for path in inputs if isinstance(path, Path)], to_line), problems)
+            _print(_files_lines(new_recognizer, paths, to_line), problems)
+            paths.clear()
+            _print(_camera_lines(new_recognizer(), given.set_up(settings), to_line, problems), problems)
+    _print(_files_lines(new_recognizer, paths, to_line), problems)

@@ -1,5 +1,6 @@
 """Reading and writing whole files."""
 
+import errno
 import os
 import uuid
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ def check_file(path: Path, max_bytes: int | None = None) -> None:
             raise HandcueError(f"{path}: not a file")
         path.open("rb").close()
     except OSError as error:
-        raise HandcueError(f"{path}: {error.strerror}") from error
+        raise HandcueError(f"{path}: {os.strerror(error.errno or errno.EIO)}") from error  # in one wording everywhere
     if size == 0:
         raise HandcueError(f"{path}: the file is empty")
     check_size(path, size, max_bytes or size)

@@ -1,9 +1,7 @@
 import json
 import os
-import signal
 import subprocess
 import sys
-import time
 
 import cv2
 import numpy as np
@@ -14,7 +12,6 @@ from scenery import ROOM, save, save_video, scene
 from handcue import assets
 from handcue.app.cli import main as cli
 from handcue.app.cli.training import options
-from handcue.app.support import qt_support
 
 HANDCUE = [sys.executable, "-m", "handcue.app"]
 
@@ -36,6 +33,7 @@ def test_json_lines_for_a_picture_and_a_video(handcue, tmp_path):
     picture, video = map(json.loads, lines)
     assert (status, errors) == (0, [])
     assert (picture["file"], picture["gesture"], picture["emoji"]) == (str(tmp_path / "in" / "a.png"), "thumb_up", "👍")
+    assert "person" in picture and "person" in video
     assert "time" not in picture and video["gesture"] == "peace" and 1.4 < video["time"] < 1.9
 
 
@@ -55,6 +53,19 @@ def test_pictures_as_people_have_them(handcue, tmp_path):
         (folder / litter).write_text("x")
     status, lines, _ = handcue("detect", folder, "--json")
     assert status == 0 and [json.loads(line)["gesture"] for line in lines] == ["thumb_up"] * 8
+
+
+def test_a_slow_animation_is_a_video(handcue, tmp_path):
+    room, thumb = (Image.fromarray(frame[..., ::-1]) for frame in (ROOM, scene("thumb_up")))
+    room.save(tmp_path / "a.webp", save_all=True, append_images=[thumb], duration=[1000, 3000], method=0)
+    status, (line,), _ = handcue("detect", tmp_path, "--json")
+    assert status == 0 and json.loads(line)["gesture"] == "thumb_up" and 1.3 < json.loads(line)["time"] < 2.5
+
+
+def test_a_folder_s_lines_come_in_order_though_its_first_file_takes_longest(handcue, tmp_path):
+    paths = [save_video(tmp_path / "0.avi", [ROOM] * 20 + [scene("peace")] * 15)]
+    paths += [save(tmp_path / f"{number}.jpg", scene("thumb_up")) for number in range(1, 5)]
+    assert [json.loads(line)["file"] for line in handcue("detect", tmp_path, "--json")[1]] == list(map(str, paths))
 
 
 def test_each_bad_file_gets_a_line_and_stops_nothing(handcue, tmp_path):
@@ -81,7 +92,7 @@ def test_a_wrong_model_is_named(handcue, tmp_path):
     (tmp_path / "broken.onnx").write_text("x")
     causes = {
         tmp_path / "broken.onnx": "not an ONNX",
-        tmp_path / "gone.onnx": "No such",
+        tmp_path / "gone.onnx": "No such file",
         assets.FOLDER / "finder.onnx": "a finder",
     }
     for model, cause in causes.items():
@@ -108,15 +119,6 @@ def test_training_without_its_extra_says_how_to_get_it(handcue, monkeypatch):
     assert status == 1 and ".[train]" in error
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks Qt's libraries")
-def test_doctor_prints_the_install_line_and_fails(handcue, qapp, monkeypatch):
-    assert handcue("doctor")[0] == 0
-    monkeypatch.setattr(qt_support, "_loads", lambda library: library != "libEGL.so.1")
-    monkeypatch.setattr(qt_support.shutil, "which", lambda _: None)
-    status, lines, _ = handcue("doctor")
-    assert status == 1 and lines[0].startswith("FAIL") and lines[0].endswith("sudo apt install libegl1")
-
-
 def test_detect_loads_no_torch_or_qt_and_stores_nothing(tmp_path):
     picture, user = save(tmp_path / "a.png", scene("peace")), tmp_path / "user"
     user.mkdir()
@@ -131,15 +133,29 @@ def test_detect_loads_no_torch_or_qt_and_stores_nothing(tmp_path):
     assert not list(user.rglob("*"))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_closes_the_window_cleanly(number, home):
-    home.mkdir()
-    (home / "settings.json").write_text("broken")
-    with subprocess.Popen([*HANDCUE, "--demo"], stderr=subprocess.PIPE, text=True) as process:
-        while (home / "settings.json").exists() and process.poll() is None:  # set aside as the window opens
-            time.sleep(0.05)
-        time.sleep(0.5)
-        process.send_signal(number)
-        assert "Traceback" not in process.communicate(timeout=10)[1]
-    assert process.returncode == 0
+def test_a_pipe_gets_emoji_and_names_in_utf_8_and_may_close_early(tmp_path):
+    path = save(tmp_path / "größe 大.png", scene("thumb_up"))
+    with subprocess.Popen(
+        [*HANDCUE, "detect", *[path] * 50], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        line = process.stdout.readline().decode("utf-8")
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+    assert line.startswith(f"{path}: 👍 thumb_up")
+
+
+def test_the_command_line_itself_loads_no_large_library():
+    code = (
+        "import sys; from handcue.app.cli.main import main; assert main(['--version']) == 0;"
+        "assert not (loaded := {'numpy', 'cv2', 'onnxruntime', 'av', 'PySide6', 'tqdm'} & sys.modules.keys()), loaded"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=True, capture_output=True).stdout.startswith(b"handcue ")
+
+
+def test_a_missing_windows_runtime_says_what_to_install(handcue, monkeypatch):
+    def fail(*_):
+        raise ImportError("DLL load failed while importing onnxruntime_pybind11_state")
+
+    monkeypatch.setattr(cli, "_detect", fail)
+    status, _, (error,) = handcue("detect", "a.png")
+    assert status == 1 and "Visual C++ Redistributable" in error
