@@ -5,9 +5,10 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
+    container: python:3.11-bookworm
     steps:
       - uses: actions/checkout@v4
-      - run: bash .ci/run
+      - run: git config --global --add safe.directory "$PWD" && bash .ci/run
   others:
     strategy:
       fail-fast: false
@@ -17,4 +18,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
-      - run: uv run --extra test pytest
+      - run: uv run --extra test pytest -n auto
+  workflows:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: docker://rhysd/actionlint:1.7.7
