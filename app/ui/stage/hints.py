@@ -26,7 +26,8 @@ _IGNORED = {
 def is_dark(picture: Image) -> bool:
     """A lit person in a dark room is not dark."""
     step = max(picture.shape[0] // 18, 1)
-    return bool(np.mean(picture[::step, ::step, :3] > DARK_LEVEL) < 0.03)
+    samples = picture[::step, ::step, :3]
+    return np.count_nonzero(samples > DARK_LEVEL) < 0.03 * samples.size
 
 
 def _about(hand: Hand, mode: Mode, quiet: bool) -> str:

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QRegion, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from handcue.app.pipeline.pipeline import Pipeline, Preview
@@ -119,8 +119,8 @@ class Picture(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         overlay, now, around = self._reactions.overlay, time.monotonic(), colours().window
         with QPainter(self) as painter:
-            for margin in event.region().subtracted(self.area.toRect().adjusted(1, 1, -1, -1)):  # type: ignore[attr-defined]
-                painter.fillRect(margin, QColor(around))
+            if not self.area.contains(event.rect()):
+                self._paint_margins(painter, around)
             self._paint_frame(painter)
             paint_overlay(painter, self.area, overlay, now, mirrored=not self.marks.as_sent)
             if self.preview and not self.marks.as_sent:
@@ -128,6 +128,11 @@ class Picture(QWidget):
             round_off(painter, self.area, around)
         if overlay.is_animating(now):
             self._animation.start()
+
+    def _paint_margins(self, painter: QPainter, colour: str) -> None:
+        inside = self.area.toRect().adjusted(1, 1, -1, -1)  # the frame may end within a pixel
+        for margin in QRegion(self.rect()).subtracted(inside):  # type: ignore[attr-defined]
+            painter.fillRect(margin, QColor(colour))
 
     def _paint_frame(self, painter: QPainter) -> None:
         if self.preview is None:
@@ -139,11 +144,14 @@ class Picture(QWidget):
 
     def _paint_marks(self, painter: QPainter, preview: Preview) -> None:
         area, marks = self.area, self.marks
+        marks_hands = marks.boxes or any(hand.progress for hand in preview.hands)
+        if not (marks_hands or marks.prompt or marks.caption or marks.hint):
+            return
         px = max(area.height() / 32, self.fontInfo().pixelSize())
         painter.save()
         painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if preview.hands or marks.boxes:
+        if marks_hands:
             paint_hands(painter, area, preview, marks.boxes, marks.joints, px)
         bottom = area.bottom() - px
         for text, times in ((marks.prompt, 2), (marks.caption, 1.2), (marks.hint, 1)):
