@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
 
@@ -28,7 +28,7 @@ class Views(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.view = View.NORMAL
-        self._side_is_open, self._normal_geometry = True, QRect()
+        self._side_is_open, self._normal_geometry = True, QByteArray()
 
     def arrange(
         self, top: QWidget, stage: QWidget, controls: QWidget, small_controls: QWidget, side: QWidget, leave: QWidget
@@ -50,22 +50,24 @@ class Views(QWidget):
         self._show_parts()
 
     def set_view(self, view: View) -> None:
+        """From full screen or the small view, the way leads back to the normal one first."""
         if view is self.view:
             return
-        before, self.view = self.view, view
-        if before is View.NORMAL:
-            self._normal_geometry = self.normalGeometry()
+        before, self.view = self.view, view if self.view is View.NORMAL else View.NORMAL
+        if self.view is View.SMALL:
+            self._normal_geometry = self.saveGeometry()
         self.view_changed.emit()
         self._show_parts()
-        full = Qt.WindowState.WindowFullScreen
-        self.setWindowState(self.windowState() | full if view is View.FULL_SCREEN else self.windowState() & ~full)
-        if View.SMALL in (before, view):
-            self.windowHandle().setFlag(Qt.WindowType.WindowStaysOnTopHint, view is View.SMALL)
-            if view is View.SMALL:
-                self.setWindowState(Qt.WindowState.WindowNoState)
-                self.resize(SMALL_SIZE)
-            elif view is View.NORMAL:
-                self.setGeometry(self._normal_geometry)
+        if View.FULL_SCREEN in (before, self.view):
+            full, others = Qt.WindowState.WindowFullScreen, self.windowState() & ~Qt.WindowState.WindowFullScreen
+            self.setWindowState(others | full if self.view is View.FULL_SCREEN else others)
+            return
+        self.windowHandle().setFlag(Qt.WindowType.WindowStaysOnTopHint, self.view is View.SMALL)
+        if self.view is View.SMALL:
+            self.showNormal()
+            self.resize(SMALL_SIZE)
+        else:
+            self.restoreGeometry(self._normal_geometry)
 
     def bring_up(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)

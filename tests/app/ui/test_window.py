@@ -188,6 +188,7 @@ def test_full_screen_shows_the_gestures_that_are_on_and_no_error(window, press, 
 
 
 def test_the_small_view_stays_on_top_and_gives_the_size_back(window, press):
+    window.resize(700, 600)
     size = window.size()
     press(window, Key.Key_M)
     assert window.width() < 400 and window.windowHandle().flags() & Qt.WindowType.WindowStaysOnTopHint
