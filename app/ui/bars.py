@@ -42,7 +42,7 @@ class TopBar(QWidget):
         more = action_button(QAction(icon("more"), "More", self))
         more.setMenu(named(menu, "More"))
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        row = filled(QHBoxLayout(self, spacing=2), self.status, None, meter, *map(action_button, views), more)
+        row = filled(QHBoxLayout(self), self.status, None, meter, *map(action_button, views), more, spacing=2)
         row.insertSpacing(3, 8)
         row.setContentsMargins(0, 0, 0, 0)
         follow(self, self._refresh, state.changed, settings.changed)
@@ -60,5 +60,5 @@ class ControlBar(QWidget):
     def __init__(self, left: Sequence[QAction], middle: QWidget | None, right: Sequence[QAction]) -> None:
         super().__init__()
         before, after = ([action_button(action, "round", 40) for action in side] for side in (left, right))
-        row = filled(QHBoxLayout(self, spacing=6), *before, None, middle, None, *after)
+        row = filled(QHBoxLayout(self), *before, None, middle, None, *after, spacing=6)
         row.setContentsMargins(0, 0, 0, 0)

@@ -31,7 +31,7 @@ class Palette(QFrame):
         ]
         more = add_action(window, "Send another emoji", "E", self._pick, "smile")
         *self.buttons, self._more = (action_button(action, "emoji", BUTTON, 22) for action in (*self._actions, more))
-        row = filled(QHBoxLayout(self, spacing=0), *self.buttons, self._more)
+        row = filled(QHBoxLayout(self), *self.buttons, self._more, spacing=0)
         row.setContentsMargins(*[MARGIN] * 4)
         row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setMinimumWidth(BUTTON + 2 * MARGIN)

@@ -36,10 +36,9 @@ class Views(QWidget):
         """`leave` is the button that ends full screen."""
         self._top, self._controls, self._small_controls, self._side = top, controls, small_controls, side
         self._leave = leave
-        column = filled(QVBoxLayout(spacing=8), top, stage, controls, small_controls)
+        column = filled(QVBoxLayout(), top, stage, controls, small_controls, spacing=8)
         column.setStretch(1, 1)
-        self._row = filled(QBoxLayout(QBoxLayout.Direction.LeftToRight, self), column, side)
-        self._row.setSpacing(MARGIN)
+        self._row = filled(QBoxLayout(QBoxLayout.Direction.LeftToRight, self), column, side, spacing=MARGIN)
         leave.setParent(self)
         self.resize(self.screen().availableSize().boundedTo(NORMAL_SIZE))
         self._show_parts()
@@ -50,7 +49,7 @@ class Views(QWidget):
         self._show_parts()
 
     def set_view(self, view: View) -> None:
-        """From full screen or the small view, the way leads back to the normal one first."""
+        """Any change from full screen or the small view goes to the normal view, which restores the size."""
         if view is self.view:
             return
         before, self.view = self.view, view if self.view is View.NORMAL else View.NORMAL

@@ -41,6 +41,7 @@ class Window(Views):
         """With a label, it starts in capture mode."""
         super().__init__()
         self.session, self._state, self._settings = session, session.state, session.settings
+        self.guide: Guide | None = None
         self.setWindowTitle("Handcue")
         self.setWindowIcon(app_icon())
         apply_theme(self._settings.current.theme)
@@ -118,7 +119,6 @@ class Window(Views):
             Page.SETTINGS: OptionsPage(settings, BackgroundPanel(settings, session.desktop.hotkeys)),
         }
         self.panel, self._side_stack = SidePanel(pages, state), QStackedWidget()
-        self.guide: Guide | None = None
         self._side_stack.addWidget(self.panel)
 
     def _make_bars(self) -> None:

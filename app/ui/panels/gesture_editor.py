@@ -4,17 +4,17 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QToolButton, QWidget
 
 from handcue.app.reactions.effects import EFFECTS, effect_for
 from handcue.app.reactions.renderer import paint_preview
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import State
-from handcue.app.ui.widgets import by_tab_only, colours, filled, heading, hint_label, icon_button, named, panel_layout
+from handcue.app.ui.widgets import colours, filled, heading, hint_label, icon_button, named, panel_layout
 from handcue.app.ui.widgets.bindings import bound_switch, follow
-from handcue.app.ui.widgets.controls import of_kind
+from handcue.app.ui.widgets.controls import tile_button
 from handcue.app.ui.widgets.emoji_picker import EmojiButton, emoji_icon
 from handcue.app.ui.widgets.images import round_off
 from handcue.app.ui.widgets.layouts import Part
@@ -89,13 +89,11 @@ class GestureEditor(QWidget):
         follow(self, self._refresh, state.changed, settings.changed)
 
     def _effect_tiles(self, hands: int) -> QGridLayout:
-        grid, group = QGridLayout(spacing=4), QButtonGroup(self)
+        grid, group = QGridLayout(), QButtonGroup(self)
+        grid.setSpacing(4)
         for number, (name, effect) in enumerate(EFFECTS.items()):
-            tile = QToolButton(text=effect.title, icon=emoji_icon(effect.icon), iconSize=QSize(20, 20), checkable=True)
-            of_kind(by_tab_only(named(tile, effect.title + (", with both hands" if hands == 2 else ""))), "tile")
-            tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            tile.clicked.connect(partial(self._set_effect, hands, name))
+            tile = tile_button(effect.title, emoji_icon(effect.icon), "tile", partial(self._set_effect, hands, name))
+            named(tile, effect.title + (", with both hands" if hands == 2 else ""))
             group.addButton(tile)
             grid.addWidget(tile, *divmod(number, COLUMNS))
             self.effects[hands, name] = tile

@@ -25,7 +25,8 @@ class GesturesPage(QWidget):
         self._teach = of_kind(named(button("Teach", teach, "plus"), "Teach a gesture"), "add")
         self._teach.setToolTip("Teach a gesture of your own (T)")
         self._teach.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
-        self._overview, self._grid = QWidget(), QGridLayout(spacing=6)
+        self._overview, self._grid = QWidget(), QGridLayout()
+        self._grid.setSpacing(6)
         panel_layout(
             self._overview, self._grid, hint_label("Hold one still for half a second. Click a card to edit it.")
         )

@@ -50,7 +50,7 @@ class Guide(QWidget):
         self.back, self.skip = button("Back", lambda: self.go_to(self.step - 1)), button("Skip", self.finished.emit)
         self.next = button("", lambda: self.go_to(self.step + 1), primary=True)
         buttons = filled(QHBoxLayout(), self.skip, None, self.back, self.next)
-        welcome = filled(QVBoxLayout(spacing=0), heading("Welcome to Handcue"), self._count)
+        welcome = filled(QVBoxLayout(), heading("Welcome to Handcue"), self._count, spacing=0)
         top = filled(QHBoxLayout(), IconLabel(app_icon(), 44), welcome)
         column = filled(QVBoxLayout(self), top, self._progress, self._stack)
         column.setContentsMargins(8, 0, 8, 4)

@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from enum import Enum
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QToolButton, QVBoxLayout, QWidget
 
 from handcue.app.state import Mode, State
-from handcue.app.ui.widgets import by_tab_only, filled, icon, named
+from handcue.app.ui.widgets import filled, icon, named
 from handcue.app.ui.widgets.bindings import follow
-from handcue.app.ui.widgets.controls import of_kind
+from handcue.app.ui.widgets.controls import tile_button
 from handcue.app.ui.widgets.layouts import scrolling
 
 
@@ -31,7 +30,7 @@ class SidePanel(QWidget):
         self._state, self._stack = state, QStackedLayout()
         self.page = self._before_capture = Page.GESTURES
         self.tabs = {page: self._tab(page) for page in Page}
-        tabs = filled(QHBoxLayout(spacing=2), *self.tabs.values())
+        tabs = filled(QHBoxLayout(), *self.tabs.values(), spacing=2)
         filled(QVBoxLayout(self), tabs, self._stack).setContentsMargins(0, 0, 0, 0)
         for page in Page:
             self._stack.addWidget(scrolling(pages[page]))
@@ -47,13 +46,10 @@ class SidePanel(QWidget):
 
     def _tab(self, page: Page) -> QToolButton:
         title, (icon_name, key) = page.name.capitalize(), page.value
-        tab = QToolButton(text=title, icon=icon(icon_name, "muted"), iconSize=QSize(20, 20), checkable=True)
-        tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        tab.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        tab = tile_button(title, icon(icon_name, "muted"), "tab", partial(self.open, page))
         tab.setShortcut(key)
         tab.setToolTip(f"{title} ({key})")
-        tab.clicked.connect(partial(self.open, page))
-        return of_kind(by_tab_only(tab), "tab")
+        return tab
 
     def _refresh(self) -> None:
         if self._state.mode is not Mode.TEACHING:

@@ -27,7 +27,7 @@ def is_dark(picture: Image) -> bool:
     """A lit person in a dark room is not dark."""
     step = max(picture.shape[0] // 18, 1)
     samples = picture[::step, ::step, :3]
-    return np.count_nonzero(samples > DARK_LEVEL) < 0.03 * samples.size
+    return int(np.count_nonzero(samples > DARK_LEVEL)) < 0.03 * samples.size
 
 
 def _about(hand: Hand, mode: Mode, quiet: bool) -> str:

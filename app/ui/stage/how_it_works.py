@@ -32,7 +32,7 @@ class Snapshot:
 
     @property
     def hand(self) -> Hand | None:
-        return self.moment and self.moment.hand
+        return self.moment.hand if self.moment else None
 
 
 def _paint_note(painter: QPainter, room: QRectF, text: str) -> None:

@@ -12,7 +12,9 @@ from handcue.app.ui.widgets.controls import of_kind
 
 class Meter(QLabel):
     def __init__(self, picture: Picture) -> None:
-        super().__init__(minimumWidth=1, toolTip="Frames a second, and the share of one CPU core")
+        super().__init__()
+        self.setMinimumWidth(1)
+        self.setToolTip("Frames a second, and the share of one CPU core")
         of_kind(self, "hint")
         self._picture = picture
         self._timer = QTimer(self, interval=1000)

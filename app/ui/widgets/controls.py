@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction
-from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QToolButton, QWidget
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QIcon
+from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from handcue.app.ui.widgets.icons import icon
 from handcue.inference.captures.capture import MAX_LABEL
@@ -47,7 +47,8 @@ def as_markup(message: str) -> str:
 
 def message_label() -> QLabel:
     """Takes `as_markup` text, which the user can copy."""
-    label = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, minimumWidth=60)
+    label = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+    label.setMinimumWidth(60)  # or one long path would widen the window
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return label
@@ -75,16 +76,36 @@ def button(text: str, clicked: Callable[[], object], icon_name: str = "", primar
     return made
 
 
+def _tool_button(kind: str, icon_side: int) -> QToolButton:
+    made = of_kind(by_tab_only(QToolButton()), kind)
+    made.setIconSize(QSize(icon_side, icon_side))
+    return made
+
+
+def tile_button(text: str, picture: QIcon, kind: str, clicked: Callable[[], object]) -> QToolButton:
+    """One of a row of choices, all as wide as each other, with its text under its icon."""
+    made = _tool_button(kind, 20)
+    made.setText(text)
+    made.setIcon(picture)
+    made.setCheckable(True)
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
 def icon_button(icon_name: str, name: str, clicked: Callable[[], object]) -> QToolButton:
     """`name` is its tooltip too."""
-    made = by_tab_only(named(QToolButton(icon=icon(icon_name), iconSize=QSize(18, 18), toolTip=name), name))
+    made = named(_tool_button("", 18), name)
+    made.setIcon(icon(icon_name))
+    made.setToolTip(name)
     made.clicked.connect(lambda: clicked())
     return made
 
 
 def action_button(action: QAction, kind: str = "", side: int = 34, icon_side: int = 20) -> QToolButton:
     """Shows the action's icon, with its text and key as the tooltip."""
-    made = of_kind(by_tab_only(QToolButton(iconSize=QSize(icon_side, icon_side))), kind)
+    made = _tool_button(kind, icon_side)
     made.setDefaultAction(action)
     made.setFixedSize(side, side)
     return made

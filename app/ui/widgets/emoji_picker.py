@@ -73,12 +73,14 @@ class EmojiPicker(QFrame):
         self._settings, self._matches, self._name = settings, _Matches(self), hint_label()
         self.search = named(QLineEdit(placeholderText="Search"), "Search emoji")
         self.search.addAction(icon("search", "muted"), QLineEdit.ActionPosition.LeadingPosition)
-        self.tone = named(QComboBox(toolTip="Skin tone", iconSize=QSize(18, 18)), "Skin tone")
-        hand = next(each for each in catalogue.search("raised hand") if each.text == "✋")
+        self.tone = named(QComboBox(iconSize=QSize(18, 18)), "Skin tone")
+        self.tone.setToolTip("Skin tone")
+        hand = catalogue.search("✋")[0]
         for tone, name in enumerate(catalogue.SKIN_TONES):
             self.tone.addItem(emoji_icon(hand.toned(tone)), name)
         self.tone.setCurrentIndex(settings.current.skin_tone)
-        self.grid = named(QListView(uniformItemSizes=True, iconSize=QSize(30, 30)), "Emoji found")
+        self.grid = named(QListView(uniformItemSizes=True), "Emoji found")
+        self.grid.setIconSize(QSize(30, 30))
         self.grid.setViewMode(QListView.ViewMode.IconMode)
         self.grid.setMovement(QListView.Movement.Static)
         self.grid.setGridSize(QSize(CELL, CELL))
@@ -124,7 +126,8 @@ class EmojiButton(QPushButton):
     picked = Signal(str)
 
     def __init__(self, name: str, emoji: str, settings: SettingsStore) -> None:
-        super().__init__("Change…", autoDefault=False, iconSize=QSize(24, 24))
+        super().__init__(" Change…", autoDefault=False)
+        self.setIconSize(QSize(24, 24))
         by_tab_only(named(self, name))
         self._settings = settings
         self.set_emoji(emoji)

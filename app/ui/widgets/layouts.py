@@ -13,7 +13,8 @@ Part = QWidget | QLayout | None  # None is a stretch
 GAP = 12
 
 
-def filled(layout: L, *parts: Part) -> L:
+def filled(layout: L, *parts: Part, spacing: int = -1) -> L:
+    layout.setSpacing(spacing)
     for part in parts:
         if part is None:
             layout.addStretch()
@@ -26,18 +27,16 @@ def filled(layout: L, *parts: Part) -> L:
 
 def panel_layout(panel: QWidget, *parts: Part) -> QVBoxLayout:
     """Lays out a page of the side panel, from the top down."""
-    column = filled(QVBoxLayout(panel), *parts, None)
+    column = filled(QVBoxLayout(panel), *parts, None, spacing=GAP - 2)
     column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(GAP - 2)
     return column
 
 
 def card(*parts: Part) -> QFrame:
     """A rounded box that holds a column."""
     frame = of_kind(QFrame(), "card")
-    column = filled(QVBoxLayout(frame), *parts)
+    column = filled(QVBoxLayout(frame), *parts, spacing=8)
     column.setContentsMargins(GAP, GAP, GAP, GAP)
-    column.setSpacing(8)
     return frame
 
 
@@ -52,6 +51,7 @@ def form(*rows: tuple[str, QWidget]) -> QFormLayout:
 
 
 def scrolling(page: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(page)
     return area
