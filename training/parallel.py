@@ -3,6 +3,7 @@
 import multiprocessing
 import sys
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from handcue.inference.errors import HandcueError
@@ -25,8 +26,8 @@ def parallel_map(function: Callable[[T], R], values: Sequence[T], workers: int) 
     if workers < 2 or not CAN_FORK:
         return list(map(function, values))
     _job = function, values
-    with multiprocessing.get_context("fork").Pool(workers) as pool:
-        return pool.map(_apply, range(len(values)), chunksize=len(values) // (16 * workers) + 1)
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        return list(pool.map(_apply, range(len(values)), chunksize=len(values) // (16 * workers) + 1))
 
 
 def side_by_side(jobs: dict[str, Callable[[], object]]) -> None:
