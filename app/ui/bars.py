@@ -39,6 +39,7 @@ class TopBar(QWidget):
         self._state, self._settings, self._meter = state, settings, meter
         self.status = of_kind(button("", set_up), "status")
         self.status.setToolTip("Set up the virtual camera")
+        self.status.setMinimumWidth(40)  # its words give way before any button does
         more = action_button(QAction(icon("more"), "More", self))
         more.setMenu(named(menu, "More"))
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
 from handcue.app.ui.widgets import filled
 
 MARGIN = 12
-STACKED_BELOW = 820  # pixels of width, below which the side panel goes under the picture
 NORMAL_SIZE, SMALL_SIZE = QSize(1280, 660), QSize(336, 242)
 MIN_SIZE, MIN_SMALL_SIZE = QSize(480, 400), QSize(260, 200)
 
@@ -89,10 +88,11 @@ class Views(QWidget):
         self.setMinimumSize(MIN_SMALL_SIZE if is_small else MIN_SIZE)
 
     def _fit_side(self) -> None:
-        is_stacked = self.width() < STACKED_BELOW
+        """The panel goes under the picture where it would leave too little room beside it."""
+        width = max(340, 21 * self.fontMetrics().height())  # larger text gets a wider panel
+        is_stacked = self.width() - width < MIN_SIZE.width()
         self._row.setDirection(QBoxLayout.Direction.TopToBottom if is_stacked else QBoxLayout.Direction.LeftToRight)
         self._row.setStretch(0, 1)
         self._row.setStretch(1, is_stacked)
-        width = max(340, 21 * self.fontMetrics().height())  # larger text gets a wider panel
         self._side.setMinimumWidth(1 if is_stacked else width)
-        self._side.setMaximumWidth(STACKED_BELOW if is_stacked else width)
+        self._side.setMaximumWidth(MIN_SIZE.width() + width if is_stacked else width)
