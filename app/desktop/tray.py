@@ -31,7 +31,7 @@ def look_of(state: State, quiet: bool) -> Look:
     if fault := state.fault or state.virtual_camera_fault:
         return Look(fault, "warning", "#d93a3a")
     if state.hand_raised:
-        return Look("Your hand is raised", "hand", "#d97a00")
+        return Look("Your picture shows a raised hand", "hand", "#d97a00")
     if not state.camera_on:
         return Look("The camera is off", "camera-off", "#5b6070")
     if state.paused:

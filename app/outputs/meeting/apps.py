@@ -39,7 +39,9 @@ class MeetingApp:
     name: str
     window: WindowPattern
     hand_names: tuple[tuple[str, str], ...] = _ENGLISH  # the hand button's name while the hand is down, and up
+    short_names: tuple[tuple[str, str], ...] = ()  # enough to read the button by, but not to find it by
     hand_id: str = ""
+    hand_pattern: str = ""  # a regular expression that its name has in any language
     menu: str = ""  # the id or name of the button that shows the reactions
     reactions: Mapping[str, str] = field(default_factory=dict)  # by emoji, a button's id or name
     reaction_keys: Mapping[str, str] = field(default_factory=dict)  # by emoji, where no button can be reached
@@ -51,7 +53,7 @@ APPS = {
         MeetingApp(
             "Teams",
             WindowPattern("*Microsoft Teams*", f"teams; {BROWSERS}"),
-            hand_names=(*_ENGLISH, ("Raise", "Lower")),
+            short_names=(("Raise", "Lower"),),
             hand_id="raisehands-button",
             menu="reaction-menu-button",
             reactions={
@@ -71,6 +73,7 @@ APPS = {
                 ("Levantar la mano", "Bajar la mano"),
                 ("Levantar a mão", "Abaixar a mão"),
             ),
+            hand_pattern=r"\+\s*[Hh]\s*[)）]",  # it ends with its shortcut
             menu="Send a reaction",
             reactions={"❤": "💖"} | {emoji: emoji for emoji in "💖👍🎉👏😂😮😢🤔👎"},
         ),

@@ -88,14 +88,14 @@ class Driver:
                 return f"Your hand is {verb} in {room.app.name}."
             if raised and not self._raised_in:
                 self._raised_in = self._toggle_unseen(room)
+                return f"Asked {self._raised_in} to raise your hand. Handcue cannot see whether it did."
         except HandcueError as error:
             where = room.app.name if room else "the meeting"
             raise HandcueError(f"Your hand may not be {verb} in {where}: {error}.") from error
-        if raised:
-            return f"Asked {self._raised_in} to raise your hand. Handcue cannot see whether it did."
         where, self._raised_in = self._raised_in, ""
         if where:
-            raise HandcueError(f"Lower your hand in {where} yourself: Handcue cannot see whether it is still up.")
+            action = "Raise" if raised else "Lower"
+            raise HandcueError(f"{action} your hand in {where} yourself: Handcue cannot see whether it is still up.")
         return ""
 
     def react(self, gesture: str, emoji: str) -> str:

@@ -40,6 +40,7 @@ class MeetingLink(QObject):
         self._badge = self._badge_sent = self._seen_raised = False
         self._waiting: deque[tuple[float, Reaction]] = deque()  # each with the time when it is due
         self._is_reacting = False
+        self._said: set[str] = set()  # of reactions, in this meeting
         self.found = ""  # the app that is in a meeting
         self._hand_timer = self._timer(self._send_hand)
         self._reaction_timer = self._timer(self._send_reaction)
@@ -121,7 +122,7 @@ class MeetingLink(QObject):
 
     def _set_found(self, name: str) -> None:
         if name != self.found:
-            self.found = name
+            self.found, self._said = name, set()
             self.found_changed.emit(bool(name))
 
     def _follow(self, found: str, raised: bool | None) -> None:
@@ -158,6 +159,8 @@ class MeetingLink(QObject):
         self.run(lambda driver: driver.react(reaction.gesture, reaction.emoji), self._on_reacted)
 
     def _on_reacted(self, outcome: str | HandcueError) -> None:
+        """A fault that every reaction meets is a warning once: more would keep interrupting the meeting."""
         self._is_reacting = False
-        self._report(outcome)
+        self._report(str(outcome) if str(outcome) in self._said else outcome)
+        self._said.add(str(outcome))
         self._schedule_reaction()

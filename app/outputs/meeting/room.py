@@ -13,7 +13,7 @@ from handcue.inference.errors import HandcueError
 CONFIRM_SECONDS = 4.0  # for a press to show, or a menu to open
 _RETRY_SECONDS = 0.1
 _MENU_CLOSES_SECONDS = 0.5
-_SHORTCUT = re.compile(r"\s*[(,].*", re.DOTALL)  # as in "Raise hand (ctrl + alt + h)"
+_SHORTCUT = re.compile(r"\s*[(,][^(,]*\+.*", re.DOTALL)  # as in "Raise hand (ctrl + alt + h)"
 _ANYONES = "lower hand"  # a host has such a button for each raised hand
 
 T = TypeVar("T")
@@ -73,7 +73,7 @@ class Room:
             if self.raised is None:
                 return False
             if self._stuck_at is not None:
-                raise HandcueError("it has not confirmed the last press, and a second one could undo it")
+                raise HandcueError("it has not confirmed the last press, and another could undo it. Use its own button")
             if self.raised == raised:
                 return True
             self._stuck_at, self._may_be_raised = self.raised, True
@@ -136,6 +136,8 @@ class Room:
         """How sure it is that this is the user's own hand button; 0 if it is not."""
         if self.app.hand_id and button.id == self.app.hand_id:
             return 3
+        if self.app.hand_pattern and re.search(self.app.hand_pattern, button.name):
+            return 3
         if not any(_plain(button.name) == _plain(name) for names in self.app.hand_names for name in names):
             return 0
         if button.pressed is not None or _SHORTCUT.search(button.name):
@@ -148,7 +150,7 @@ class Room:
         return buttons[ranks.index(best)] if best and ranks.count(best) == 1 else None
 
     def _read(self, hand: Button) -> bool | None:
-        for names in self.app.hand_names:
+        for names in self.app.hand_names + self.app.short_names:
             down, up = map(_plain, names)
             if down != up and _plain(hand.name) in (down, up):
                 return _plain(hand.name) == up

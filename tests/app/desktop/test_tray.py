@@ -40,7 +40,7 @@ def test_each_state_has_its_own_icon_and_words(desktop, parts):
         assert not image.isNull() and image not in icons
         icons.append(image)
         words.append(tray.toolTip().splitlines()[1])
-    assert words[2:] == ["Paused", "The camera is off", "Your hand is raised", "The camera is busy"]
+    assert words[2:] == ["Paused", "The camera is off", "Your picture shows a raised hand", "The camera is busy"]
     choose(tray, "Resume")
     choose(tray, "Turn camera on")
     assert parts.state.camera_on and not parts.state.paused

@@ -21,7 +21,7 @@ from handcue.inference import Box, HandcueError, Reaction
 class FakeButton:
     names: tuple[str, str]
     id: str = ""
-    pressed: None = None
+    pressed: bool | None = None
     presses: int = 0
     is_up: bool = False
     shows_up: bool = False
@@ -141,8 +141,8 @@ def test_a_hand_that_cannot_be_read_is_raised_once_and_never_lowered():
 
 def test_only_the_users_own_hand_in_the_one_meeting_is_pressed():
     (window, hand, _), guests_hand = meet(), FakeButton(("Lower hand",) * 2)
-    window.shown.append(guests_hand)
-    chat = FakeWindow("Chat | Microsoft Teams", [FakeButton(("👍", "👍"))])
+    window.shown += [guests_hand, FakeButton(("Lower hand (Ada)",) * 2)]
+    chat = FakeWindow("Chat | Microsoft Teams", [FakeButton((name, name)) for name in ("👍", "Raise")])
     editor = FakeWindow("Meet - notes", meet()[0].shown, program="gedit")
     driver_of(chat, editor, window).set_raised(True)
     assert (hand.presses, guests_hand.presses) == (1, 0)
@@ -152,13 +152,18 @@ def test_only_the_users_own_hand_in_the_one_meeting_is_pressed():
         driver_of(FakeWindow("Zoom", [guests_hand], program="zoom")).set_raised(True)
 
 
+def test_meets_hand_is_found_in_any_language_by_its_shortcut():
+    hand = FakeButton(("挙手する（Ctrl+Alt+h）",) * 2, pressed=True)
+    assert driver_of(FakeWindow("Meet - abc", [hand])).look().raised is True
+
+
 def test_a_window_that_is_no_meeting_is_searched_ever_more_seldom_until_its_title_changes():
     window = FakeWindow("Chat | Microsoft Teams")
     driver = driver_of(window)
     for _ in range(360):  # an hour
         driver.look(idle=True)
     assert window.searches == 15
-    window.title, window.shown = "Standup | Microsoft Teams", [FakeButton(("Raise", "Lower"))]
+    window.title, window.shown = "Standup | Microsoft Teams", [FakeButton(("Raise", "Lower"), "raisehands-button")]
     assert driver.look(idle=True)
 
 
@@ -192,6 +197,13 @@ def test_gestures_reach_the_meeting_and_the_badge_follows_the_host(link, joined,
     assert hand.presses == 1
 
 
+def test_a_reaction_that_cannot_be_sent_warns_once(link, joined, parts, qtbot):
+    for _ in range(2):
+        link.react(reaction("party", "🎉"))
+    qtbot.waitUntil(lambda: bool(parts.statuses))
+    assert parts.warnings == parts.statuses and "🎉 was not sent" in parts.warnings[0]
+
+
 @pytest.mark.parametrize("case", ["taken back", "someone behind", "demo", "paused", "switched off"])
 def test_what_must_not_reach_the_meeting(link, joined, parts, settle, case):
     parts.state.is_demo = case == "demo"
@@ -206,3 +218,19 @@ def test_what_must_not_reach_the_meeting(link, joined, parts, settle, case):
         parts.settings.change(meeting=None)
     settle()
     assert [button.presses for button in joined] == [0, 0]
+
+
+def test_from_a_palm_to_the_meeting_and_from_the_host_to_the_badge(new_session, source, qtbot, monkeypatch):
+    from scenery import scene
+
+    window, hand, _ = meet()
+    monkeypatch.setattr(driver_module, "_open_tree", lambda: FakeTree([window]))
+    session = new_session()
+    session.settings.change(meeting=Meeting())
+    source.frame = scene("hand_raise")
+    session.pipeline.set_view((320, 180))
+    session.start()
+    qtbot.waitUntil(lambda: hand.shows_up and session.meeting._seen_raised, timeout=60_000)
+    hand.is_up = False
+    qtbot.waitUntil(lambda: not session.state.hand_raised, timeout=60_000)
+    assert hand.presses == 1
