@@ -1,6 +1,7 @@
 """Lists the pictures and clips of a data set with their labels and people. No picture is decoded here."""
 
 import sys
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -77,8 +78,8 @@ def _capture_frames(files: dict[str, Entry], labels: LabelReader) -> Iterator[La
     pose = labels.count(f"taught {capture.label!r}", NONE) if is_own else labels.read(capture.label, folder, True)
     if record.box is None and (is_own or pose in EMOJI):
         pose = labels.count("captures of a gesture without a hand", SKIP)
-    person, minute = getattr(record, "person", ""), capture.id[:13]
-    columns = {"sitting": getattr(record, "sitting", ""), "label": capture.label, "role": str(capture.role)}
+    person, minute = record.person, capture.id[:13]
+    columns = {"sitting": record.sitting, "prompt": record.prompt, "label": capture.label, "role": str(capture.role)}
     for name, boxes in zip(captures.FRAME_FILES, record.boxes, strict=True):
         if name in files and pose != SKIP:
             poses = [still_pose(pose), *[UNKNOWN] * len(boxes)]
@@ -159,10 +160,15 @@ def _labelled(
             f'is the label, as in --map "{folder.rival}={labels.known(folder.rival)}"'
         )
     elif folder.label:
-        pose = labels.read(folder.label, entry.path.parent)
+        pose = labels.read(folder.label, f"{entry.path.parent} (no annotation file labels these)")
     else:
         pose = labels.count(NO_LABEL, SKIP)
     return None if pose == SKIP else LabelledFile(entry, pose)
+
+
+def _person(name: str) -> str:
+    """One spelling, or the same person could be both trained on and held out."""
+    return unicodedata.normalize("NFC", " ".join(name.lower().split()))
 
 
 def _files(found: list[Entry], labels: LabelReader, warn: Warn) -> Iterator[LabelledFile]:
@@ -185,7 +191,7 @@ def _files(found: list[Entry], labels: LabelReader, warn: Warn) -> Iterator[Labe
                 warn(str(error))
                 continue
             if file := _labelled(entry, said, folder, labels):
-                person = next((one.person for one in said if one.person), folder.person)
+                person = _person(next((one.person for one in said if one.person), folder.person))
                 columns = {key: value for one in said for key, value in one.columns.items()}
                 yield replace(file, person=person, group=person or f"{entry.label}/{block}", columns=columns)
 

@@ -75,9 +75,10 @@ def _absolute(path: Path) -> PurePosixPath:
     return PurePosixPath(Path(os.path.abspath(path)).as_posix())  # noqa: PTH100
 
 
-def _read_plain(path: Path) -> bytes:
-    """An empty file is no fault here: to YOLO, it says that a picture shows nothing."""
-    return b"" if path.is_file() and path.stat().st_size == 0 else read_file(path)
+def _read(path: Path) -> bytes:
+    """An empty text is no fault: to YOLO, it says that a picture shows nothing."""
+    is_media = media.is_picture(path) or media.is_video(path)
+    return b"" if not is_media and path.is_file() and path.stat().st_size == 0 else read_file(path)
 
 
 def entries(source: Path, warn: Warn) -> Iterator[Entry]:
@@ -88,7 +89,7 @@ def entries(source: Path, warn: Warn) -> Iterator[Entry]:
     for path in media.files_in(source) if source.is_dir() else [source]:
         name = _absolute(path)
         if path.suffix.lower() != ".zip":
-            yield Entry(name, root, partial(_read_plain if path.suffix.lower() == ".txt" else read_file, path), path)
+            yield Entry(name, root, partial(_read, path), path)
             continue
         try:
             archive = open_zip(path)

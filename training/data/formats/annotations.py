@@ -11,9 +11,13 @@ from handcue.training.data.formats.pictures import Pictures
 from handcue.training.data.formats.statement import DAMAGE, Statement
 
 
-def _read_json(entry: Entry) -> Iterable[Statement]:
-    """JSON of another kind is passed over, even if it is damaged."""
-    text = entry.text()
+def _read_json(entry: Entry, warn: Warn) -> Iterable[Statement]:
+    """JSON of another kind is passed over. Damaged annotations stop the run, as their labels would be lost."""
+    try:
+        text = entry.text()
+    except HandcueError as error:
+        warn(str(error))
+        return []
     try:
         content = json.loads(text)
         if isinstance(content, dict) and coco.is_coco(content):
@@ -21,7 +25,7 @@ def _read_json(entry: Entry) -> Iterable[Statement]:
         if isinstance(content, dict) and hagrid.is_hagrid(content):
             return list(hagrid.read(entry, content))
     except (RecursionError, *DAMAGE) as error:
-        if any(f'"{key}"' in text for key in ("file_name", "bbox", "bboxes")):
+        if ('"images"' in text and '"file_name"' in text) or ('"bboxes"' in text and '"user_id"' in text):
             raise HandcueError(f"{entry.path}: damaged annotations ({type(error).__name__}: {error})") from error
     return []
 
@@ -33,10 +37,10 @@ def _batches(others: list[Entry], pictures: Pictures, warn: Warn) -> Iterable[li
         batches["yolo", statement.source.path.parent].append(statement)
     taken = {statement.source for batch in batches.values() for statement in batch}
     for entry in others:
+        if entry.suffix == ".json":
+            batches[entry] += _read_json(entry, warn)
         try:
-            if entry.suffix == ".json":
-                batches[entry] += _read_json(entry)
-            elif entry.suffix == ".xml":
+            if entry.suffix == ".xml":
                 batches["voc", entry.path.parent] += voc.read(entry)
             elif entry.suffix in sheet.SUFFIXES and entry not in taken and not entry.path.name.startswith("~$"):
                 batches[entry] += sheet.read(entry)

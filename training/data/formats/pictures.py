@@ -18,7 +18,7 @@ from handcue.training.data.formats.statement import Statement
 
 def _key(path: str | PurePosixPath) -> str:
     """Without letter case, the encoding of accents, or the suffix of a picture or clip."""
-    text = unicodedata.normalize("NFC", str(path)).casefold()
+    text = unicodedata.normalize("NFKC", str(path)).casefold()
     stem, suffix = posixpath.splitext(text)
     return stem if suffix in media.PICTURE_SUFFIXES or suffix in media.VIDEO_SUFFIXES else text
 
