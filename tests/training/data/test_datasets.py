@@ -216,12 +216,14 @@ def test_linked_folders_are_read_by_the_link_s_name(tmp_path):
     assert poses(tmp_path / "set") == {"a": ("thumb_up", ""), "b": ("none", "")}
 
 
-def workbook(rows):
+def workbook(rows, merged=None):
     book = openpyxl.Workbook()
     book.active.append(["Notes"])
     sheet = book.create_sheet("Labels")
     for row in rows:
         sheet.append(row)
+    if merged:
+        sheet.merge_cells(merged)
     book.save(buffer := io.BytesIO())
     return buffer.getvalue()
 
@@ -243,6 +245,11 @@ SHEET = "\r\n".join(";".join(map(str, row)) for row in [*ROWS, ["", "", ""], ["T
 def test_sheets_as_spreadsheets_save_them(tmp_path, name, content):
     write(tmp_path, "pictures/Zoë 1.jpg", "pictures/7.jpg", "pictures/unlisted.jpg", **{name: content})
     assert poses(tmp_path) == {"Zoë 1": ("thumb_up", "anna"), "7": ("none", "12")}
+
+
+def test_a_merged_label_holds_for_all_its_rows(tmp_path):
+    sheet = workbook([[], [None, "a.jpg", "like"], [None, "b.jpg"]], "C2:C3")
+    assert poses(write(tmp_path, *FLAT, **{"x.xlsx": sheet})) == dict.fromkeys("ab", ("thumb_up", ""))
 
 
 def test_captures_typed_labels_are_read_and_taught_names_are_not(tmp_path):

@@ -44,7 +44,7 @@ def test_what_resembles_a_gesture_is_never_taken_for_a_negative(label, rules, is
 def test_a_mapping_comes_before_the_known_spellings_and_is_shown():
     labels = LabelReader(LabelRules.parse(["Stop=none", "G2=Victory", "a=b=skip"]))
     assert [labels.read(label, "") for label in ("stop", "g2", "g2", "a=b")] == ["none", "peace", "peace", "skip"]
-    assert labels.summary().split() == ["peace", "<-", "g2", "(2)", "none", "<-", "stop", "(1)", "left", "out", "<-", "a=b", "(1)"]
+    assert " ".join(labels.summary().split()) == "peace <- g2 (2) none <- stop (1) left out <- a=b (1)"
 
 
 @pytest.mark.parametrize("pair", ["peace", "=peace", "G2=pease", "G2="])

@@ -74,14 +74,18 @@ def read(
             heights.update([len(names) - names.index(one.label)] if one.label in names else [])
     people = {folder: person for part in others.values() for folder, person in _people(part).items()}
 
+    understood = annotated | {folder for folder, one in known.items() if one}
+    above = {parent for folder in understood for parent in folder.parents}
+
     def described(folder: PurePosixPath, names: list[str]) -> Folder:
         if one := known[folder]:
             return Folder(one.label, people.get(folder, ""), one.rival)
-        if folder in annotated:  # what its annotations do not list has no label
+        if folder in annotated or folder in above:  # a stray picture, or one that the annotations do not list
             return Folder()
         # An unknown label is likeliest to stand where the known ones do.
+        names = names[-[*(parent in above for parent in folder.parents), True].index(True) - 1 :]
         usual = [names[-height] for height, _ in heights.most_common(1) if height <= len(names)]
         guesses = [name for name in (*usual, *reversed(names)) if not _is_generic(name)]
-        return Folder(next(iter(guesses if heights or annotated else [*guesses, *reversed(names), *own]), ""))
+        return Folder(next(iter(guesses if understood else [*guesses, *reversed(names), *own]), ""))
 
     return {folder: described(folder, names) for folder, names in paths.items()}

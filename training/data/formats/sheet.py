@@ -5,12 +5,16 @@ import io
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
 from handcue.inference.errors import HandcueError
 from handcue.inference.io import media
 from handcue.training.data.files import Entry
 from handcue.training.data.formats.statement import DAMAGE, StatedHand, Statement, corner_box, stated_size
 from handcue.training.data.labels import canonical
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
@@ -32,16 +36,25 @@ def _cell(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 
+def _workbook_rows(book: "CalamineWorkbook", name: str, has_merged_cells: bool) -> Rows:
+    """A merged cell's value stands in each of its rows."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=has_merged_cells)
+    rows = [list(map(_cell, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merged_cells else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
+
+
 def _tables(entry: Entry) -> list[Rows]:
     if entry.suffix in WORKBOOKS:
         from python_calamine import CalamineError, CalamineWorkbook
 
         try:
             book = CalamineWorkbook.from_filelike(io.BytesIO(entry.read()))
-            sheets = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+            return [_workbook_rows(book, name, entry.suffix != ".ods") for name in book.sheet_names]
         except CalamineError as error:
             raise HandcueError(f"{entry.path}: not a workbook that can be read ({error})") from error
-        return [[list(map(_cell, row)) for row in rows] for rows in sheets]
     lines = entry.text().splitlines(keepends=True)
     try:
         splits = [list(csv.reader(lines, delimiter=mark, skipinitialspace=True)) for mark in "\t;,|"]
