@@ -22,7 +22,7 @@ MAX_SIDE = 640  # larger pictures are kept at this size
 CLIP_GAP_SECONDS = 0.2
 
 
-def frames(entry: Entry) -> Iterator[Image]:
+def _frames(entry: Entry) -> Iterator[Image]:
     """A picture, or five frames from each second of a clip."""
     if (picture := entry.still()) is not None:
         yield picture
@@ -40,13 +40,17 @@ def _item(file: LabelledFile, image: Image) -> Item:
     return Item(LabelledImage(image, hands), pose, file.group, str(file.path))
 
 
+def items_of(file: LabelledFile) -> Iterator[Item]:
+    return (_item(file, frame) for frame in _frames(file.entry))
+
+
 def read_items(sources: list[Path], warn: Warn, rules: LabelRules = DEFAULT_RULES, by_label: bool = True) -> list[Item]:
     """Every picture, decoded. A file that cannot be read is reported and left out."""
     items: list[Item] = []
     rules = rules if by_label else replace(rules, rest_is_none=True)
     for file in tqdm(read_catalog(sources, warn, rules), "reading", unit="file", disable=None):
         try:
-            items += [_item(file, frame) for frame in frames(file.entry)]
+            items += list(items_of(file))
         except HandcueError as error:
             warn(str(error))
     if sources and not items:

@@ -1,9 +1,13 @@
 """`handcue evaluate`: how a model does on labelled pictures, clips and captures."""
 
 from collections.abc import Sequence
+from hashlib import sha256
+from itertools import compress
 from pathlib import Path
 
 from handcue.inference import HandcueError, Options
+from handcue.inference.models.cnn3d import load_cnn3d
+from handcue.inference.models.runtime import model_paths
 from handcue.training.data.catalog import LabelledFile
 from handcue.training.data.files import Warn
 from handcue.training.evaluation import statistics
@@ -11,6 +15,16 @@ from handcue.training.evaluation.results import PERSON, Evaluation, Scores, cell
 from handcue.training.evaluation.trials import expected_gesture, run_trials
 
 SHIPPED = "shipped"
+TUNED_ON = "tuned_on"  # in a 3D-CNN's metadata: the fingerprints of the files that it was fine-tuned on
+
+
+def fingerprint(file: LabelledFile) -> str:
+    """Knows a file again wherever it is kept, and tells nothing about it."""
+    return sha256(file.entry.read()).hexdigest()[:10]
+
+
+def tuned_on(model: Path | None) -> set[str]:
+    return set(load_cnn3d(model_paths(model)["cnn3d"]).metadata.get(TUNED_ON, "").split())
 
 
 def check_columns(files: Sequence[LabelledFile], columns: Sequence[str]) -> None:
@@ -35,4 +49,7 @@ def evaluate(
         raise HandcueError("no file can be scored: each needs one gesture or none, and a wave needs a clip")
     scores = [Scores(str(model or SHIPPED), own) for model, own in zip(models, trials, strict=True)]
     unscored = sum(expected_gesture(file) is None for file in files)
-    return Evaluation(scores, options.threshold, unscored, statistics.compare(*trials) if len(models) > 1 else None)
+    seen = {one for model in models for one in tuned_on(model)}
+    is_unseen = [not seen or fingerprint(trial.file) not in seen for trial in trials[0]]
+    comparison = statistics.compare(*(list(compress(own, is_unseen)) for own in trials)) if len(models) > 1 else None
+    return Evaluation(scores, options.threshold, unscored, is_unseen.count(False), comparison)

@@ -116,10 +116,12 @@ class Evaluation:
     models: Sequence[Scores]  # the one that is judged, then the one that it is held against
     threshold: float
     unscored: int = 0  # files that have no single right answer
+    tuned_on: int = 0  # files that one of the models was fine-tuned on
     comparison: Comparison | None = None
 
     def to_json(self, columns: Sequence[str] = ()) -> dict[str, Any]:
-        whole = {"threshold": self.threshold, "unscored": self.unscored, **_model_json(self.models[0], columns)}
+        whole: dict[str, Any] = {"threshold": self.threshold, "unscored": self.unscored, "tuned_on": self.tuned_on}
+        whole |= _model_json(self.models[0], columns)
         if self.comparison:
             whole |= {"verdict": self.comparison.verdict, "comparison": asdict(self.comparison)}
             whole["against"] = _model_json(self.models[1], columns)
@@ -132,8 +134,8 @@ class Evaluation:
         text = f"The model {new} is {comparison.verdict} than {old}."
         if comparison.verdict == Verdict.TOO_FEW:
             text = f"The models {new} and {old} differ on too few to tell which is better."
-        if seen := len(self.models[0].trials) - comparison.files:
-            text += f" This leaves out {seen} files that one of them was fine-tuned on, and counts {comparison.files}."
+        if self.tuned_on:
+            text += f" This counts only the {comparison.files} files that neither was fine-tuned on."
         if not comparison.by_person:
             text += f" With fewer than {statistics.MIN_PEOPLE} named people, it holds only for those in these files."
         changes = {"Misses": comparison.misses, "False alarms": comparison.false_alarms}
@@ -169,9 +171,13 @@ class Evaluation:
 
     def summary(self) -> list[Section]:
         """Each model's figures, and the verdict."""
-        left_out = f"\nNot scored: {self.unscored} files that have no single right answer" * bool(self.unscored)
         sections = [
-            Section(f"The model {scores.name}", f"At a threshold of {self.threshold:g}:\n{scores.headline()}{left_out}")
+            Section(f"The model {scores.name}", f"At a threshold of {self.threshold:g}:\n{scores.headline()}")
             for scores in self.models
         ]
+        if self.unscored:
+            sections.append(Section("Not scored", f"Files with no single right answer: {self.unscored}."))
+        if self.tuned_on:
+            text = f"{self.tuned_on} of these files were fine-tuned on, so the figures above flatter that model."
+            sections.append(Section("Seen before", text))
         return [*sections, *filter(None, [self.verdict()])]

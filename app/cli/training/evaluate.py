@@ -9,7 +9,7 @@ from handcue.app.cli.problems import Problems
 from handcue.app.cli.training.labels import add_label_options, label_rules
 
 
-def _named_model(model: Path | None) -> Path | None:
+def named_model(model: Path | None) -> Path | None:
     return None if str(model).lower() == "shipped" else model
 
 
@@ -29,7 +29,7 @@ def _evaluate(args: argparse.Namespace, problems: Problems) -> None:
         refuse_overwrite(output, args.force)
     files = read_catalog(args.data, problems.add, label_rules(args))
     check_columns(files, args.by)
-    models = list(map(_named_model, [args.model, *filter(None, [args.against])]))
+    models = list(map(named_model, [args.model, *filter(None, [args.against])]))
     options = Options() if args.threshold is None else Options(args.threshold)
     evaluation = evaluate(files, models, options, problems.add, page.THRESHOLDS if args.report else ())
     if args.json:

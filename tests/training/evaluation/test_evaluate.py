@@ -23,7 +23,7 @@ def test_misses_false_alarms_and_footage_are_counted(data, capsys):
     assert cli.main(["evaluate", data, "--wrong"]) == 0
     out = capsys.readouterr().out
     assert "Recall: 50.0% (1 of 2)" in out and "(2 of 6 files)" in out and "an hour: 2000.0" in out
-    assert "Not scored: 1 files" in out and out.count(".png") == 2
+    assert "no single right answer: 1." in out and out.count(".png") == 2
 
 
 def test_json_has_results_by_file_person_and_column_and_loads_no_torch(data):

@@ -1,0 +1,100 @@
+"""Fits a last layer to new examples, while it rehearses what it knew on drawn hands."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
+
+from handcue.inference.gestures import GESTURES, NONE
+from handcue.training.finetune.head import Head
+
+NEW_WEIGHT = 2.0  # of all the new examples' loss, against that of all the rehearsal
+PULL = 0.03  # towards the weights that it started from
+MAX_BLEND = 0.5  # the largest share of a real negative in a drawn gesture
+ITERATIONS = 60
+# The most that it may lose of the drawn gestures that it knew: of all, and of any one gesture.
+MAX_LOSS, MAX_GESTURE_LOSS = 0.01, 0.05
+STRENGTHS = (1, 0.8, 0.6, 0.4, 0.2, 0)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Hands as one network sees them."""
+
+    embeddings: np.ndarray
+    labels: np.ndarray  # a gesture, or `none`
+
+    def __getitem__(self, chosen: np.ndarray | slice) -> "Examples":
+        return Examples(self.embeddings[chosen], self.labels[chosen])
+
+    def __add__(self, other: "Examples") -> "Examples":
+        return Examples(np.vstack([self.embeddings, other.embeddings]), np.concatenate([self.labels, other.labels]))
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def gestures(self) -> "Examples":
+        return self[np.isin(self.labels, GESTURES)]
+
+
+def _blended(drawn: Examples, real: Examples, rng: np.random.Generator) -> Examples:
+    """Drawn gestures, each moved part of the way to a real negative, so that looking real is no clue to `none`."""
+    gestures, negatives = drawn.gestures, real[real.labels == NONE].embeddings
+    if not len(negatives):
+        return gestures[:0]
+    share = rng.uniform(0, MAX_BLEND, (len(gestures), 1)).astype(np.float32)
+    return Examples((1 - share) * gestures.embeddings + share * rng.choice(negatives, len(gestures)), gestures.labels)
+
+
+def _balanced(labels: np.ndarray) -> np.ndarray:
+    """Weights that sum to 1, by which a rare label counts for more than its share."""
+    _, index, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    weights = counts[index] ** -0.5
+    return weights / weights.sum()
+
+
+def _fitted(head: Head, new: Examples, rehearsed: Examples) -> Head:
+    """Minimises the cross-entropy of the poses that each label allows. The change is pulled towards zero."""
+    every = new + rehearsed
+    weights = np.concatenate([NEW_WEIGHT * _balanced(new.labels), np.full(len(rehearsed), 1 / len(rehearsed))])
+    mean = every.embeddings.mean(0)
+    scale = (every.embeddings - mean).std()
+    inputs = np.pad((every.embeddings - mean) / scale, ((0, 0), (0, 1)), constant_values=1)
+    before, barred = head.logits(every.embeddings), np.where(head.allowed(every.labels), 0, -1e4).astype(np.float32)
+    # Among the poses that a label allows, a rehearsed hand keeps the old answer, and a new one may take any.
+    kept = softmax((before + barred)[len(new) :], axis=1)
+
+    def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        change = flat.reshape(inputs.shape[1], -1).astype(np.float32)
+        log_p = log_softmax(before + inputs @ change, axis=1)
+        log_chosen = log_softmax((log_p + barred)[: len(new)], axis=1)
+        targets = np.vstack([np.exp(log_chosen), kept])
+        losses = -(targets * log_p).sum(1)
+        losses[: len(new)] += (targets[: len(new)] * log_chosen).sum(1)
+        gradient = inputs.T @ ((np.exp(log_p) - targets) * weights[:, None]).astype(np.float32) + PULL * change
+        return float(weights @ losses + PULL / 2 * (change**2).sum()), gradient.ravel().astype(float)
+
+    start = np.zeros(inputs.shape[1] * len(head.bias))
+    best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS})
+    change = best.x.reshape(inputs.shape[1], -1)
+    weight = change[:-1].T / scale
+    return replace(head, weight=head.weight + weight, bias=head.bias + change[-1] - weight @ mean)
+
+
+def _forgets(old: Head, new: Head, checks: Examples) -> bool:
+    known, kept = (head.answers(checks.embeddings) == checks.labels for head in (old, new))
+    lost = known.astype(int) - kept
+    by_gesture = (lost[checks.labels == gesture] for gesture in set(checks.labels))
+    return lost.sum() > max(MAX_LOSS * len(lost), 1) or any(
+        own.sum() > max(MAX_GESTURE_LOSS * len(own), 1) for own in by_gesture
+    )
+
+
+def refit(head: Head, new: Examples, drawn: Examples, rng: np.random.Generator) -> tuple[Head, float]:
+    """The new layer, and the share of the change that was kept: less than 1 if more would lose gestures."""
+    rehearsed, checks = drawn[: len(drawn) * 2 // 3], drawn[len(drawn) * 2 // 3 :].gestures
+    fitted = _fitted(head, new, rehearsed + _blended(rehearsed, new, rng))
+    strength = next(share for share in STRENGTHS if not _forgets(head, head.towards(fitted, share), checks))
+    return head.towards(fitted, strength), strength
