@@ -108,7 +108,8 @@ def _trial(
         reactions += tuple(reaction for reaction in switched_on if reaction.gesture == label)
 
     def fired_at(threshold: float) -> Fired:
-        return tuple(reaction.gesture for reaction in run(replace(options, threshold=threshold))[0])
+        again = reactions if threshold == options.threshold else run(replace(options, threshold=threshold))[0]
+        return tuple(reaction.gesture for reaction in again if reaction.gesture not in options.disabled)
 
     return Trial(file, label, reactions, seconds, sweep(fired_at, thresholds))
 

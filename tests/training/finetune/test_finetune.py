@@ -1,0 +1,85 @@
+import json
+from pathlib import PurePosixPath
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scenery import save, scene, small_capture
+
+from handcue import assets
+from handcue.app.cli import main as cli
+from handcue.inference import Recognizer
+from handcue.inference.io.media import encode_picture
+from handcue.inference.models.cnn3d import load_cnn3d
+from handcue.training.data.catalog import LabelledFile
+from handcue.training.data.files import Entry
+from handcue.training.finetune import finetune
+
+QUICK = ["--from=shipped", "--quick"]
+
+
+@pytest.fixture(autouse=True)
+def few_views(monkeypatch):
+    monkeypatch.setattr(finetune.examples, "MAX_VIEWS", 6)
+
+
+def gestures(recognizer, picture):
+    return [reaction.gesture for reaction in recognizer.look(picture).reactions]
+
+
+def add_capture(folder, label, role, number, picture, **record):
+    box = Recognizer().look(picture).hands[0].box
+    files = small_capture() | {f"{frame}.jpg": encode_picture(picture, ".jpg") for frame in range(4)}
+    files["capture.json"] = json.dumps(json.loads(files["capture.json"]) | {"boxes": [[box]] * 4} | record).encode()
+    for name, data in files.items():
+        path = folder / label / f"20260101-1200000{number:02}-000000{number:02}-{role}" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcdef"), st.booleans()), min_size=1, max_size=30), st.integers(0, 9))
+def test_no_person_is_on_both_sides_and_most_files_are_learned_from(rows, seed):
+    entry = Entry(PurePosixPath("/a.png"), PurePosixPath("/"), bytes)
+    files = [LabelledFile(entry, "none", group=who, taught="x" * (taught and who == "a")) for who, taught in rows]
+    learned, held_out = finetune.hold_out(files, seed)
+    assert len(learned) + len(held_out) == len(files) <= 2 * len(learned)
+    assert not {file.group for file in learned} & {file.group for file in held_out}
+    assert not any(file.taught for file in held_out)
+    assert held_out or len({file.group for file in files} - {"a"}) < 2
+
+
+def test_a_taught_gesture_becomes_a_class_and_the_others_stay(tmp_path):
+    for number in range(4):
+        picture = scene("four", seed=number, degrees=number * 4 - 6)
+        add_capture(tmp_path / "data", "stop it", "taught", number, picture, emoji="🛑")
+    assert cli.main(["train", str(tmp_path / "data"), *QUICK, "--taught", f"--out={tmp_path / 'new'}"]) == 0
+    new = Recognizer(tmp_path / "new")
+    assert [(one.gesture, one.emoji) for one in new.look(scene("four", seed=9)).reactions] == [("stop it", "🛑")]
+    for pose in ("thumb_up", "hand_raise", "peace", "rock"):
+        assert gestures(new, scene(pose)) == [pose]
+
+
+def test_negatives_are_learned_people_are_held_out_and_nothing_is_overwritten(tmp_path, capsys):
+    def leaning(seed):
+        return scene("finger_raise", seed=seed, degrees=50)
+
+    for number, person in enumerate(["anna", "anna", "bo", "bo", "cy", "cy"]):
+        save(tmp_path / "data" / person / "none" / f"{number}.png", leaning(number))
+    out = tmp_path / "new"
+    command = ["train", str(tmp_path / "data"), *QUICK, f"--out={out}"]
+    assert cli.main(command) == 0
+    assert "Held out: 2 files, of " in capsys.readouterr().out and (out / "report.html").exists()
+
+    old, new, box = Recognizer(), Recognizer(out), Recognizer().look(leaning(9)).hands[0].box
+    before, after = (load_cnn3d(folder / "cnn3d.onnx").read(leaning(9), box) for folder in (assets.FOLDER, out))
+    assert after.poses["finger_raise"] < before.poses["finger_raise"] / 2
+    assert after.held == before.held and np.array_equal(after.embeddings[1], before.embeddings[1])
+    for pose in ("finger_raise", "thumb_up", "peace"):
+        assert gestures(new, scene(pose)) == gestures(old, scene(pose)) == [pose]
+
+    assert cli.main(["evaluate", str(tmp_path / "data"), f"--model={out}", "--against=shipped", "--json"]) == 0
+    results = json.loads(capsys.readouterr().out)
+    assert (results["files"], results["tuned_on"], results["comparison"]["files"]) == (6, 4, 2)
+    assert cli.main(command) != 0 and "--force" in capsys.readouterr().err
+    assert cli.main([*command, "--force", f"--from={out}"]) != 0 and "starts from" in capsys.readouterr().err
