@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -62,12 +63,12 @@ def png(figure: Figure) -> bytes:
 
 
 def confusion(true: Sequence[str], predicted: Sequence[str], title: str) -> Figure:
-    side = 2.5 + 0.42 * len({*true, *predicted})
+    labels, counts = sorted({*true, *predicted}), Counter(zip(true, predicted, strict=True))
+    matrix, side = np.array([[counts[row, column] for column in labels] for row in labels]), 2.5 + 0.42 * len(labels)
     figure = Figure(figsize=(side, side), layout="constrained")
     axes = figure.subplots()
-    ConfusionMatrixDisplay.from_predictions(
-        true, predicted, ax=axes, colorbar=False, xticks_rotation="vertical", cmap="Blues"
-    )
+    display = ConfusionMatrixDisplay(matrix, display_labels=labels)
+    display.plot(ax=axes, colorbar=False, xticks_rotation="vertical", cmap="Blues")
     axes.set_title(title)
     return figure
 
