@@ -51,7 +51,7 @@ class Pictures:
 
     @cached_property
     def _by_name(self) -> dict[str, list[Entry]]:
-        by_name = defaultdict(list)
+        by_name: dict[str, list[Entry]] = defaultdict(list)
         for key, found in self._by_key.items():
             by_name[posixpath.basename(key)] += found
         return by_name
