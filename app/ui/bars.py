@@ -44,6 +44,7 @@ class TopBar(QWidget):
         more.setMenu(named(menu, "More"))
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         row = filled(QHBoxLayout(self), self.status, None, meter, *map(action_button, views), more, spacing=2)
+        row.setStretchFactor(meter, 1)
         row.insertSpacing(3, 8)
         row.setContentsMargins(0, 0, 0, 0)
         follow(self, self._refresh, state.changed, settings.changed)

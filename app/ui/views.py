@@ -10,7 +10,7 @@ from handcue.app.ui.widgets import filled
 
 MARGIN = 12
 NORMAL_SIZE, SMALL_SIZE = QSize(1280, 660), QSize(336, 242)
-MIN_SIZE, MIN_SMALL_SIZE = QSize(480, 400), QSize(260, 200)
+MIN_WIDTH, MIN_SMALL_WIDTH = 480, 260
 
 
 class View(Enum):
@@ -63,6 +63,7 @@ class Views(QWidget):
         self.windowHandle().setFlag(Qt.WindowType.WindowStaysOnTopHint, self.view is View.SMALL)
         if self.view is View.SMALL:
             self.showNormal()
+            self._row.activate()  # or the hidden parts would still set the least size
             self.resize(SMALL_SIZE)
         else:
             self.restoreGeometry(self._normal_geometry)
@@ -85,14 +86,14 @@ class Views(QWidget):
         self._small_controls.setVisible(is_small)
         self._leave.setVisible(self.view is View.FULL_SCREEN)
         self._row.setContentsMargins(*[MARGIN // 2 if is_small else MARGIN] * 4)
-        self.setMinimumSize(MIN_SMALL_SIZE if is_small else MIN_SIZE)
+        self.setMinimumWidth(MIN_SMALL_WIDTH if is_small else MIN_WIDTH)
 
     def _fit_side(self) -> None:
         """The panel goes under the picture where it would leave too little room beside it."""
         width = max(340, 21 * self.fontMetrics().height())  # larger text gets a wider panel
-        is_stacked = self.width() - width < MIN_SIZE.width()
+        is_stacked = self.width() - width < MIN_WIDTH
         self._row.setDirection(QBoxLayout.Direction.TopToBottom if is_stacked else QBoxLayout.Direction.LeftToRight)
         self._row.setStretch(0, 1)
         self._row.setStretch(1, is_stacked)
         self._side.setMinimumWidth(1 if is_stacked else width)
-        self._side.setMaximumWidth(MIN_SIZE.width() + width if is_stacked else width)
+        self._side.setMaximumWidth(MIN_WIDTH + width if is_stacked else width)

@@ -98,7 +98,7 @@ class Window(Views):
         self.picture = Picture(session.pipeline, session.reactions)
         self.no_picture = NoPicture(commands.camera_on, partial(session.player.play, DEMO))
         self.silhouette = SilhouetteView(self.picture)
-        self.stage = Stage(self.picture, self.no_picture, self.silhouette, self._state, self._settings)
+        self.stage = Stage(self, self.picture, self.no_picture, self.silhouette, self._state, self._settings)
         self.picture.clicked.connect(commands.take_back)
         self.picture.previewed.connect(lambda: self.silhouette.update())
         session.pipeline.looked.connect(self.stage.look)
@@ -130,6 +130,7 @@ class Window(Views):
         normal = add("Back to the window", "", partial(self.set_view, View.NORMAL), "expand")
         leave = add("Leave full screen", "", partial(self.set_view, View.NORMAL), "close")
         add("Back", "Esc", self._back)
+        asked.pause_for_an_hour.triggered.connect(lambda: self.stage.toasts.show_status("Paused for an hour."))
         menu = QMenu(self)
         for group in (
             (asked.pause_for_an_hour,),

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
@@ -46,6 +47,7 @@ class CheckList(QWidget):
     def _row(self, check: Check) -> QHBoxLayout:
         label = message_label()
         label.setText(as_markup(check.detail))
+        label.setAlignment(Qt.AlignmentFlag.AlignTop)
         words = filled(QVBoxLayout(), label)
         if check.fix:
             words.addWidget(button(check.fix.label, partial(self._mend, check.fix), primary=True))

@@ -2,9 +2,9 @@
 
 import time
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from handcue.app.ui.stage.picture import Picture
 from handcue.app.ui.widgets.controls import of_kind
@@ -13,7 +13,8 @@ from handcue.app.ui.widgets.controls import of_kind
 class Meter(QLabel):
     def __init__(self, picture: Picture) -> None:
         super().__init__()
-        self.setMinimumWidth(1)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # it takes only spare room
+        self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setToolTip("Frames a second, and the share of one CPU core")
         of_kind(self, "hint")
         self._picture = picture

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, QRect, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
@@ -31,9 +31,15 @@ LEGEND_SHARE, HOW_IT_WORKS_SHARE = 0.16, 0.26  # of the height
 
 class Stage(QWidget):
     def __init__(
-        self, picture: Picture, no_picture: NoPicture, silhouette: QWidget, state: State, settings: SettingsStore
+        self,
+        window: QWidget,
+        picture: Picture,
+        no_picture: NoPicture,
+        silhouette: QWidget,
+        state: State,
+        settings: SettingsStore,
     ) -> None:
-        super().__init__()
+        super().__init__(window)
         self._picture, self._no_picture, self._silhouette = picture, no_picture, silhouette
         self._state, self._settings = state, settings
         self._presenting = self._explaining = False
@@ -43,15 +49,14 @@ class Stage(QWidget):
         self.seen = SeenGestures(self)
         self.legend, self.how_it_works = Legend(state, settings, self.seen), HowItWorks()
         no_picture.setParent(picture)
-        self.toasts = Toasts(picture)
+        self.toasts = Toasts(window)  # a long message may be taller than the picture
         views = filled(QHBoxLayout(), picture, silhouette)
         views.setStretch(0, 3)
         views.setStretch(1, 2)
-        column = filled(QVBoxLayout(self), views, self.how_it_works, self.legend)
+        column = filled(QVBoxLayout(self), views, self.how_it_works, self.legend, spacing=10)
         for row in range(column.count()):
             column.setStretch(row, 1)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(10)
         picture.previewed.connect(self._on_preview)
         picture.area_changed.connect(self._place_on_picture)
         follow(self, self._refresh, state.changed, settings.changed)
@@ -88,7 +93,8 @@ class Stage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.legend.setMaximumHeight(round(LEGEND_SHARE * self.height()))
-        smallest = 230 if self.width() < TWO_ROWS_BELOW else 130
+        smallest = 200 if self.width() < TWO_ROWS_BELOW else 130
+        self.how_it_works.setMinimumHeight(smallest)
         self.how_it_works.setMaximumHeight(max(round(HOW_IT_WORKS_SHARE * self.height()), smallest))
 
     def _on_preview(self, preview: Preview) -> None:
@@ -106,7 +112,7 @@ class Stage(QWidget):
     def _place_on_picture(self) -> None:
         area = self._picture.area.toRect()
         self._no_picture.setGeometry(area)
-        self.toasts.set_room(area)
+        self.toasts.set_room(QRect(self.pos() + QPoint(0, area.top()), self.size()))
 
     def _drop_picture(self) -> None:
         self._picture.clear()
