@@ -7,11 +7,11 @@ from typing import Any
 from handcue.app.cli.problems import Problems
 from handcue.app.cli.training.options import joint_finder, run_options, setup_from, with_extra
 from handcue.app.support import home
-from handcue.inference.captures.store import CaptureStore
 from handcue.inference.gestures import GESTURES
 
 
 def _harden(args: argparse.Namespace, problems: Problems) -> None:
+    from handcue.inference.captures.store import CaptureStore
     from handcue.training.gan.goals import BUILT_IN
     from handcue.training.harden.harden import Request, harden
 

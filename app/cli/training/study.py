@@ -5,24 +5,27 @@ from pathlib import Path
 from typing import Any
 
 from handcue.app.cli.problems import Problems
+from handcue.app.cli.training.labels import add_label_options, label_rules
 from handcue.app.cli.training.options import joint_finder, run_options, setup_from, with_extra
 from handcue.app.support import home
 
 
 def _study_false_alarms(args: argparse.Namespace, problems: Problems) -> None:
-    from handcue.training.studies.cheng2023.false_alarms import Request, study
+    from handcue.training.studies.cheng2023.study import Request, study
 
-    print(
-        study(
-            Request(args.data, args.test, args.jester, args.seeds), setup_from(args), joint_finder(args), problems.add
-        )
-    )
+    request = Request(args.data, args.test, args.jester, args.seeds, label_rules(args))
+    print(study(request, setup_from(args), problems.add))
 
 
 def _study_hack(args: argparse.Namespace, problems: Problems) -> None:
-    from handcue.training.studies.hack.hack import study
+    from handcue.training.data.datasets import read_items
+    from handcue.training.studies.hack.silhouettes import cut_masks, read_masks
+    from handcue.training.studies.hack.study import study
 
-    print(study(args.data or home.captures_folder(), setup_from(args), problems.add))
+    masks, others = read_masks(args.data or home.captures_folder(), problems.add), None
+    if args.others:
+        others = cut_masks(read_items(args.others, problems.add, label_rules(args)), joint_finder(args))
+    print(study(masks, others, setup_from(args)))
 
 
 def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
@@ -31,11 +34,14 @@ def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
     cheng.add_argument(
         "data", nargs="+", type=Path, metavar="DATA", help="hand crops by label, or frames with COCO boxes"
     )
-    cheng.add_argument("--test", nargs="+", type=Path, required=True, help="pictures by label, NTU, Senz3D or Jester")
+    cheng.add_argument("--test", nargs="+", type=Path, required=True, help="files by label, NTU, Senz3D or Jester")
     cheng.add_argument("--jester", type=Path, help="train the paper's models on Jester too")
     cheng.add_argument("--seeds", type=int, choices=range(1, 11), default=3, metavar="N", help="of our architecture")
+    add_label_options(cheng)
     cheng.set_defaults(run=with_extra(_study_false_alarms))
 
     hack = studies.add_parser("hack", parents=[run_options("hack")], help="HaCk: a GAN and silhouette classifiers")
     hack.add_argument("data", nargs="?", type=Path, metavar="DATA", help="masks by label (default: your captures)")
+    hack.add_argument("--others", nargs="+", type=Path, help="other people's photographs, to cut test masks from")
+    add_label_options(hack)
     hack.set_defaults(run=with_extra(_study_hack))

@@ -1,4 +1,4 @@
-"""The HaCk study's data: masks by class, their splits, and their twelvefold growth."""
+"""The HaCk study's data: masks by class, their splits, and the samples made from them."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -10,15 +10,20 @@ from natsort import natsorted
 
 from handcue.inference import HandcueError
 from handcue.inference.captures import capture as captures
+from handcue.inference.geometry import Image
 from handcue.inference.io import media
 from handcue.inference.models.mask_reader import GESTURE_OF, SIZE, centred_hand, near_hand
-from handcue.training.data.datasets import Entry, Warn, entries
+from handcue.training.data.files import Entry, Warn, entries
+from handcue.training.data.items import Item
 from handcue.training.data.labels import canonical
+from handcue.training.labelling.cut_outs import with_cut_outs
+from handcue.training.labelling.joints import FindJoints
 from handcue.training.samplers.samples import Sample
 
 CLASSES = tuple(GESTURE_OF)
-BLOCKS, GROWTH = 5, 12
+BLOCKS = 5
 MIN_PER_CLASS = 2 * BLOCKS
+CUT_PER_CLASS, CUT_MIN_PX = 150, 64  # masks cut from photographs, and the least size of their hands
 _CLASS_OF = {gesture: number for number, gesture in enumerate(GESTURE_OF.values())}
 
 
@@ -44,15 +49,14 @@ class Masks:
             blocks[own] = np.arange(count) * BLOCKS // max(count, 1)
         return blocks
 
-    def grown(self, times: int = GROWTH) -> "Masks":
-        """Each as it is, flipped, and shifted and turned both ways round."""
-        rng, copies = np.random.default_rng(0), []
-        for copy in range(times):
-            for image in self.images:
-                moved = cv2.getRotationMatrix2D((SIZE / 2, SIZE / 2), rng.uniform(-18, 18) * (copy > 1), 1)
-                moved[:, 2] = moved[:, 2] + rng.uniform(-3, 3, 2) * (copy > 1)
-                copies.append(cv2.warpAffine(cv2.flip(image, 1) if copy % 2 else image, moved, (SIZE, SIZE)))
-        return Masks(np.stack(copies), np.tile(self.classes, times))
+    def few(self, per_class: int, rng: np.random.Generator) -> "Masks":
+        """At most this many of each class, at random."""
+        own = (rng.permutation(np.flatnonzero(self.classes == number)) for number in range(len(CLASSES)))
+        return self[np.concatenate([numbers[:per_class] for numbers in own])]
+
+    def mixed_with(self, other: "Masks") -> "Masks":
+        """Half and half: these are repeated until they are as many as the others."""
+        return self[np.arange(max(len(self), len(other))) % len(self)] + other
 
 
 def _hand(entry: Entry, by_path: dict[object, Entry]) -> np.ndarray:
@@ -84,6 +88,39 @@ def read_masks(source: Path, warn: Warn) -> Masks:
     return Masks(np.stack(images), np.array(classes))
 
 
-def draw(masks: Masks, rng: np.random.Generator, negative: bool) -> Sample:
+def cut_masks(items: list[Item], find_joints: FindJoints) -> Masks:
+    """Silhouettes cut from labelled photographs, by a watershed around each hand's joints."""
+
+    def has_class(item: Item) -> bool:
+        return any(pose in _CLASS_OF for pose in (item.pose, *(hand.pose for hand in item.labelled.annotations)))
+
+    cut = [
+        (hand, _CLASS_OF[item.pose])
+        for item in with_cut_outs(list(filter(has_class, items)), find_joints)
+        if item.pose in _CLASS_OF and (matte := item.labelled.matte) is not None and max(matte.shape) >= CUT_MIN_PX
+        if (hand := centred_hand(matte)) is not None
+    ]
+    if not cut:
+        raise HandcueError(f"the photographs show no {', '.join(CLASSES)} that is large enough to cut a mask from")
+    images, classes = map(np.array, zip(*cut, strict=True))
+    return Masks(images, classes).few(CUT_PER_CLASS, np.random.default_rng(0))
+
+
+def moved(mask: Image, rng: np.random.Generator, max_degrees: float, max_px: float) -> Image:
+    affine = cv2.getRotationMatrix2D((SIZE / 2, SIZE / 2), rng.uniform(-max_degrees, max_degrees), 1)
+    return cv2.warpAffine(mask, affine + np.outer(rng.uniform(-max_px, max_px, 2), (0, 0, 1)), (SIZE, SIZE))
+
+
+def plain_sample(masks: Masks, rng: np.random.Generator, negative: bool) -> Sample:
     number = rng.integers(len(masks))
     return {"image": masks.images[number, ..., None], "possible": np.arange(len(CLASSES)) == masks.classes[number]}
+
+
+def augmented(sample: Sample, rng: np.random.Generator) -> Sample:
+    """With the paper's flip, turn and shift."""
+    mask = sample["image"][:, :: 1 if rng.random() < 0.5 else -1, 0]
+    return {**sample, "image": moved(mask, rng, max_degrees=18, max_px=3)[..., None]}
+
+
+def augmented_sample(masks: Masks, rng: np.random.Generator, negative: bool) -> Sample:
+    return augmented(plain_sample(masks, rng, negative), rng)

@@ -4,8 +4,9 @@ import numpy as np
 import timm
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
+from tqdm import tqdm
 
-from handcue.inference.models.mask_reader import SIZE
 from handcue.training.gan import adversarial
 from handcue.training.models.networks import Batch, Classifier
 from handcue.training.samplers.samples import Sample
@@ -13,15 +14,16 @@ from handcue.training.studies.hack import silhouettes
 from handcue.training.studies.hack.silhouettes import CLASSES, Masks
 
 NOISE = 16
-VGG_LAYERS = 23  # up to its fourth pooling
+CLASS_GAIN = NOISE**0.5  # gives the one-hot class the same norm as the noise
+VGG_LAYERS, VGG_SIZE = 24, 48  # up to its fourth pooling, and the side of its input
 
 
-def draw_with_noise(masks: Masks, rng: np.random.Generator, negative: bool) -> Sample:
-    return {**silhouettes.draw(masks, rng, negative), "noise": rng.standard_normal(NOISE, np.float32)}
+def noisy_sample(masks: Masks, rng: np.random.Generator, negative: bool) -> Sample:
+    return {**silhouettes.augmented_sample(masks, rng, negative), "noise": rng.standard_normal(NOISE, np.float32)}
 
 
-class _Critic(nn.Module):
-    """One verdict for each class, of which the sample's own counts."""
+class _Discriminator(nn.Module):
+    """Has a real-or-fake output for each class, and uses that of the sample's class."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,7 +36,7 @@ class _Critic(nn.Module):
 
 
 class ConditionalGan(nn.Module):
-    """While it trains, its noise is an encoded real mask, which it must redraw. Else it collapses to a few hands."""
+    """A VAE-GAN: in training, the noise encodes a real mask that it must redraw. That prevents mode collapse."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,22 +46,26 @@ class ConditionalGan(nn.Module):
         self.generator = nn.Sequential(
             *layers, nn.ReLU(), nn.Conv2d(16, 4, 3, padding=1), nn.PixelShuffle(2), nn.Tanh()
         )
-        self.critic = _Critic()
+        self.discriminator = _Discriminator()
         self.encoder = nn.Sequential(
-            nn.AvgPool2d(2), adversarial.discriminator_layers(1, (16, 32, 64)), nn.Flatten(), nn.Linear(64 * 16, 2 * NOISE)
+            nn.AvgPool2d(2),
+            adversarial.discriminator_layers(1, (16, 32, 64)),
+            nn.Flatten(),
+            nn.Linear(64 * 16, 2 * NOISE),
         )
 
     def _fake(self, noise: Tensor, classes: Tensor) -> Tensor:
-        return self.generator(torch.cat([noise, 4 * classes], 1))  # as loud as all the noise
+        return self.generator(torch.cat([noise, CLASS_GAIN * classes], 1))
 
     def forward(self, batch: Batch) -> Tensor:
         real, classes = batch["image"].permute(0, 3, 1, 2) / 127.5 - 1, batch["possible"].float()
         mean, log_variance = self.encoder(real).chunk(2, 1)
         fake = self._fake(mean + batch["noise"] * (log_variance / 2).exp(), classes)
         kl_divergence = (mean.square() + log_variance.exp() - log_variance - 1).sum(1) / 2
-        redrawing = (fake - real).square().mean((1, 2, 3))
-        critic, generator = adversarial.losses(self.critic, real, fake, classes)
-        return torch.stack([critic + 0.3 * generator + 20 * redrawing + 0.1 * kl_divergence, critic, generator], 1)
+        reconstruction = (fake - real).square().mean((1, 2, 3))
+        discriminator, generator = adversarial.losses(self.discriminator, real, fake, classes)
+        total = discriminator + 0.3 * generator + 20 * reconstruction + 0.1 * kl_divergence
+        return torch.stack([total, discriminator, generator], 1)
 
     @torch.no_grad()
     def generate(self, count: int, seed: int) -> Masks:
@@ -100,9 +106,10 @@ class PaperCnn(_WithErrors):
 def vgg_features(masks: Masks, pretrained: bool) -> Masks:
     """VGG16's convolutions stay frozen, so each mask passes through them once."""
     layers = timm.create_model("vgg16.tv_in1k", pretrained=pretrained).get_submodule("features")
-    frozen = nn.Sequential(*list(layers.children())[: VGG_LAYERS + 1]).eval()
-    batches = torch.from_numpy(masks.images).split(32)
-    maps = [frozen((batch[:, None].expand(-1, 3, SIZE, SIZE) / 255 - 0.45) / 0.225) for batch in batches]
+    frozen = nn.Sequential(*list(layers.children())[:VGG_LAYERS]).eval()
+    small = functional.interpolate(torch.from_numpy(masks.images)[:, None] / 255, VGG_SIZE, mode="area")
+    batches = tqdm(small.split(32), "VGG16's features", leave=False, disable=False, mininterval=5)
+    maps = [frozen((batch.expand(-1, 3, -1, -1) - 0.45) / 0.225) for batch in batches]
     return Masks(torch.cat(maps).flatten(2).transpose(1, 2).numpy(), masks.classes)
 
 
@@ -111,12 +118,12 @@ class VggAttention(_WithErrors):
 
     def __init__(self) -> None:
         super().__init__()
-        cells, width = (SIZE // 16) ** 2, 64
+        cells, width = (VGG_SIZE // 16) ** 2, 64
         self.narrow = nn.Sequential(nn.LayerNorm(512), nn.Dropout(0.2), nn.Linear(512, width))
-        self.places = nn.Parameter(torch.zeros(cells, width))
+        self.positions = nn.Parameter(torch.zeros(cells, width))
         self.attention = nn.MultiheadAttention(width, 4, batch_first=True)
         self.classes = nn.Sequential(nn.Flatten(), nn.ReLU(), nn.Dropout(0.2), nn.Linear(cells * width, len(CLASSES)))
 
     def logits(self, image: Tensor) -> Tensor:
-        cells = self.narrow(image[..., 0]) + self.places
+        cells = self.narrow(image[..., 0]) + self.positions
         return self.classes(cells + self.attention(cells, cells, cells, need_weights=False)[0])
