@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from functools import cached_property
 
-from handcue.app.outputs.meeting.apps import ANY_PROGRAM, ZOOM, ZOOM_RAISE_KEY, apps_for, plain_emoji
+from handcue.app.outputs.meeting.apps import ANY_PROGRAM, ZOOM, ZOOM_RAISE_KEY, MeetingApp, apps_for, plain_emoji
 from handcue.app.outputs.meeting.keys import send
 from handcue.app.outputs.meeting.learning import ButtonWatcher, Candidate
 from handcue.app.outputs.meeting.room import Room
@@ -14,6 +14,7 @@ from handcue.app.settings import Meeting
 from handcue.inference.errors import HandcueError
 
 NO_MEETING = "no meeting was found. Join one, with its tab in front"
+FIRST_ANSWER_SECONDS = 1.0  # a browser builds its tree only after it is first asked
 TEST_SECONDS = 1.5  # long enough to see the hand go up
 
 # Searching a window is the costly step, and Teams' main window is open all day. So the idle polls search a window
@@ -39,6 +40,7 @@ class Driver:
         self._meeting = Meeting()
         self._apps = apps_for(self._meeting)
         self._polls_seen: dict[str, int] = {}  # by title
+        self._asked: set[str] = set()  # programs
         self._why_not = NO_MEETING
         self._raised_in = ""  # the app where the hand may be up
 
@@ -75,10 +77,7 @@ class Driver:
 
     def watch(self, watcher: ButtonWatcher) -> list[Candidate]:
         windows = self.tree.windows(ANY_PROGRAM.fits_program)
-        return watcher.update([window for window in windows if self._knows(window.title, window.program)] or windows)
-
-    def _knows(self, title: str, program: str) -> bool:
-        return any(app.window.fits(title, program) for app in self._apps)
+        return watcher.update([window for window in windows if self._app_of(window)] or windows)
 
     def set_raised(self, raised: bool) -> str:
         room, verb = self.look(), "raised" if raised else "lowered"
@@ -138,12 +137,20 @@ class Driver:
             )
         return f"Sent {key} to Zoom."
 
+    def _app_of(self, window: Window) -> MeetingApp | None:
+        return next((app for app in self._apps if app.window.fits(window.title, window.program)), None)
+
     def _search(self, idle: bool) -> Room | None:
         windows = self.tree.windows(lambda program: any(app.window.fits_program(program) for app in self._apps))
         if idle:
             self._polls_seen = {window.title: self._polls_seen.get(window.title, -1) + 1 for window in windows}
             windows = [window for window in windows if self._is_due(self._polls_seen[window.title])]
-        rooms = [room for window in windows if (room := self._room_in(window))]
+        rooms = self._rooms_in(windows)
+        unasked = {window.program for window in windows if self._app_of(window)} - self._asked
+        self._asked |= unasked
+        if unasked and not rooms:
+            time.sleep(FIRST_ANSWER_SECONDS)
+            rooms = self._rooms_in(windows)
         if len(rooms) > 1:
             raise HandcueError(f"{len(rooms)} meetings are open. Leave all but one, or choose its app")
         if rooms:
@@ -154,9 +161,9 @@ class Driver:
     def _is_due(polls: int) -> bool:
         return polls in _EARLY_SEARCHES or polls % _LATER_SEARCHES_EVERY == 0
 
-    def _room_in(self, window: Window) -> Room | None:
-        app = next((app for app in self._apps if app.window.fits(window.title, window.program)), None)
-        return room if app and (room := Room(app, window)).look() else None
+    def _rooms_in(self, windows: list[Window]) -> list[Room]:
+        rooms = (Room(app, window) for window in windows if (app := self._app_of(window)))
+        return [room for room in rooms if room.look()]
 
     def _toggle_unseen(self, room: Room | None) -> str:
         """Returns the app's name."""

@@ -117,7 +117,7 @@ class Room:
         return self._hand
 
     def _buttons(self) -> list[Button]:
-        """None while another tab is in front: its buttons are not the meeting's."""
+        """Empty while another tab is in front: its buttons are not the meeting's."""
         window = self._window.reread()
         return window.buttons() if window and self.app.window.fits(window.title, window.program) else []
 

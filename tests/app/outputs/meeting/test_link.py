@@ -80,6 +80,7 @@ def reaction(gesture="thumb_up", emoji="👍", is_nearest=True):
 @pytest.fixture(autouse=True)
 def no_waits_or_keys(monkeypatch):
     monkeypatch.setattr(room_module, "CONFIRM_SECONDS", 0)
+    monkeypatch.setattr(driver_module, "FIRST_ANSWER_SECONDS", 0)
     monkeypatch.setattr(send, "CAN_ADDRESS_WINDOWS", False)
 
 
@@ -152,6 +153,12 @@ def test_only_the_users_own_hand_in_the_one_meeting_is_pressed():
         driver_of(FakeWindow("Zoom", [guests_hand], program="zoom")).set_raised(True)
 
 
+def test_a_browser_that_builds_its_tree_when_first_asked_is_found_at_once():
+    window, hand, _ = meet()
+    window.buttons = iter([[], [hand]]).__next__
+    assert driver_of(window).find() == "Found Meet."
+
+
 def test_meets_hand_is_found_in_any_language_by_its_shortcut():
     hand = FakeButton(("挙手する（Ctrl+Alt+h）",) * 2, pressed=True)
     assert driver_of(FakeWindow("Meet - abc", [hand])).look().raised is True
@@ -162,7 +169,7 @@ def test_a_window_that_is_no_meeting_is_searched_ever_more_seldom_until_its_titl
     driver = driver_of(window)
     for _ in range(360):  # an hour
         driver.look(idle=True)
-    assert window.searches == 15
+    assert window.searches == 16
     window.title, window.shown = "Standup | Microsoft Teams", [FakeButton(("Raise", "Lower"), "raisehands-button")]
     assert driver.look(idle=True)
 
