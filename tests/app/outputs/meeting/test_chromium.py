@@ -87,6 +87,7 @@ def browser(tmp_path_factory):
     with ExitStack() as stack:
         patch = stack.enter_context(pytest.MonkeyPatch.context())
         patch.setenv("DISPLAY", stack.enter_context(x_server()))
+        patch.setattr("handcue.app.outputs.meeting.room.CONFIRM_SECONDS", PATIENCE)
         patch.setenv("GSETTINGS_BACKEND", "memory")
         for name in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
             patch.delenv(name, raising=False)
@@ -137,12 +138,15 @@ def join(order, driver, room):
 
 
 def test_a_hand_that_the_meeting_lowers_by_itself_is_followed_and_not_raised_again(browser, order, parts, link, qtbot):
-    order(room=JITSI | {"lowers_after_ms": 4000})
+    order(room=JITSI)
     parts.settings.change(meeting=Meeting("Jitsi", "*Jitsi*", "chrom", "R"))  # a preset of settings 1
     qtbot.waitUntil(lambda: link.found == "Jitsi", timeout=PATIENCE * 1000)
     link.set_raised(True)
+    qtbot.waitUntil(lambda: bool(parts.statuses) and browser.events == ["raised"], timeout=PATIENCE * 1000)
+    order(speak=True)
     qtbot.waitUntil(lambda: link.moves == [False], timeout=PATIENCE * 1000)
     assert parts.statuses == ["Your hand is raised in Jitsi.", "Your hand was lowered in Jitsi."]
+    assert browser.events == []
     order(leave=True)
     qtbot.waitUntil(lambda: not link.found, timeout=PATIENCE * 1000)
     assert (browser.events, parts.warnings) == ([], [])
