@@ -1,160 +1,154 @@
-"""The real window on a 720p source at 30 frames a second: dropped frames, CPU, the gallery, start-up and memory.
+"""The whole app on 720p MJPEG at 30 frames a second: CPU as a ratio to FFmpeg's decoding, delay, and memory.
 
-It needs a display; `xvfb-run -s "-screen 0 1400x800x24"` gives one.
+Each row starts the real command, with FFmpeg playing the same file beside it. It needs Linux, ffmpeg and a display,
+such as `xvfb-run -a -s "-screen 0 1400x800x24"`.
 """
 
 import argparse
-import itertools
+import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from threading import Event
+from typing import NamedTuple
 
-import cv2
-import numpy as np
 import psutil
-from peers import SIZE_WH, at_720p, mediapipe_milliseconds
-from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
 
-from handcue.app.session import Session
-from handcue.app.support import home
-from handcue.app.ui.captures.gallery import Gallery
-from handcue.app.ui.window import Window
-from handcue.inference import Recognizer
-from handcue.inference.captures import capture as captures
-from handcue.inference.captures.capture import Entry, Moment, Role
-from handcue.inference.io import media
-from handcue.inference.models.mask_reader import MaskReader
-
-RATE, SECONDS, GALLERY = 30, 20, 10_000
-# The command as users run it, which also says when it has painted its first frame.
-TIMED_COMMAND = """
-import sys
-from handcue.app.cli import main as cli
-from handcue.app.ui.picture import Picture
-paint = Picture.paintEvent
-def paint_and_tell(self, event):
-    paint(self, event)
-    if self.preview:
-        print(flush=True)
-        Picture.paintEvent = lambda self, event: paint(self, event)
-Picture.paintEvent = paint_and_tell
-cli.main(sys.argv[1:])
-"""
+RATE, HALF_SECONDS, WARM_SECONDS = 30, 10, 4
 
 
-class Decoded:
-    """Frames from memory, so that decoding is left out."""
-
-    name, can_freeze = "Benchmark", False
-
-    def __init__(self, frames: list[np.ndarray], rate: int = RATE) -> None:
-        self._frames, self._rate, self.sent = frames, rate, 0
-
-    def frames(self, stop: Event):
-        started = time.monotonic()
-        for number, frame in enumerate(itertools.cycle(self._frames)):
-            if stop.wait(started + number / self._rate - time.monotonic()):
-                return
-            self.sent += 1
-            yield frame
+class Row(NamedTuple):
+    is_shown: bool
+    readers: int | None  # None for no virtual camera
+    command: str = "resume"
 
 
-def wait(seconds: float) -> None:
-    loop = QEventLoop()
-    QTimer.singleShot(round(seconds * 1000), loop.quit)
-    loop.exec()
+ROWS = {
+    "Virtual camera on, window shown": Row(True, 1),
+    "Virtual camera on, window hidden": Row(False, 1),
+    "No virtual camera, window hidden": Row(False, None),
+    "Paused and hidden, with no reader": Row(False, 0, "pause"),
+    "Camera off, window shown": Row(True, 0, "camera_off"),
+}
 
 
-def watch(window: Window, source: Decoded, caption: str) -> float:
-    """Returns the CPU milliseconds a frame."""
+class StandInCamera:
+    """Has the kernel copy each frame, as a write to a loopback device does."""
 
-    def prediction() -> np.ndarray:
-        painted = window.picture.frames_painted
-        while window.picture.frames_painted == painted:  # so that no frame is on its way
-            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        return np.array([source.sent, window.picture.frames_painted, time.process_time()])
+    name = "Benchmark"
 
-    wait(1)
-    before = prediction()
-    wait(SECONDS)
-    sent, painted, cpu = prediction() - before
-    print(f"{caption}: {painted:.0f} of {sent:.0f} frames painted, {cpu / sent * 1000:.2f} ms of CPU a frame")
-    return cpu / sent * 1000
+    def __init__(self, size_wh: tuple[int, int], readers: int | None) -> None:
+        self.size_wh, self._readers, self._file = size_wh, readers, os.memfd_create("frame")
 
+    def send(self, i420) -> None:
+        os.pwrite(self._file, i420, 0)
 
-def open_gallery(window: Window, frame: np.ndarray) -> None:
-    files = captures.encode(Moment((cv2.resize(frame, (64, 36)),) * 4, ((),) * 4), "benchmark")
-    for number in range(GALLERY):
-        folder = home.captures_folder() / Entry.new(Role.SAMPLE, f"label {number % 20}").path
-        folder.mkdir(parents=True)
-        for name in (captures.RECORD, captures.HAND):  # all that the gallery reads
-            (folder / name).write_bytes(files[name])
+    def count_readers(self) -> int | None:
+        return self._readers
 
-    started = time.monotonic()
-    (gallery := Gallery(window.session.library, window)).show()
-    gallery.grab()
-    print(f"a gallery of {GALLERY:,} opens in {time.monotonic() - started:.2f} s")
+    def close(self) -> None:
+        os.close(self._file)
 
 
-def in_process(frames: list[np.ndarray], mediapipe: float) -> None:
-    _application, source, reactions = QApplication([]), Decoded(frames), []
-    window = Window(Session(Recognizer(), source, MaskReader()))
-    window.session.reactions.sent.connect(reactions.append)
-    window.show()
-    ours = watch(window, source, "reacting")
-    print(f"  {len(reactions)} reactions played; {ours / mediapipe:.0%} of MediaPipe's {mediapipe:.1f} ms")
-    window.session.play(large := Decoded([cv2.resize(frame, (3840, 2160)) for frame in frames[:60]], 60))
-    watch(window, large, "4K at 60 frames a second")
-    window.session.play(source)
-    wait(1)
-    window.tabs.setCurrentIndex(2)
-    window.capture.take_background()
-    watch(window, source, "capture mode with a silhouette")
-    open_gallery(window, frames[0])
-    window.close()
+def run_app(row: Row, clip: str, seconds: float) -> None:
+    """The measured process. It prints a reading after warming up, and then one every `seconds`."""
+    import handcue.app  # noqa: F401 - first, as in the command
+
+    # isort: split
+    import numpy as np
+    from PySide6.QtCore import Qt, QTimer
+
+    from handcue.app.cli.main import main
+    from handcue.app.outputs import broadcast
+    from handcue.app.session import Session
+
+    start, send = Session.start, broadcast.Broadcast.send
+    delays, shown, reactions, last = [], [], [], [None]
+
+    def timed_send(self, device, frame, *rest) -> None:
+        send(self, device, frame, *rest)
+        if frame and frame is not last[0]:
+            last[0] = frame
+            delays.append(time.monotonic() - frame.seconds)
+
+    def report() -> None:
+        reading = {"cpu": time.process_time(), "sent": len(delays), "shown": len(shown), "reactions": len(reactions)}
+        print(json.dumps(reading | {"delay": np.percentile(delays or [0], 99)}), flush=True)
+        for events in (delays, shown, reactions):
+            events.clear()
+        timer.start(round(seconds * 1000))
+
+    def watched_start(session: Session, in_background: bool) -> None:
+        session.settings.change(welcomed=True, virtual_camera=row.readers is not None)
+        session.pipeline.preview_ready.connect(lambda: shown.append(None))
+        session.reactions.sent.connect(lambda _: reactions.append(None))
+        start(session, in_background)
+        getattr(session.commands, row.command)()
+        timer.start(WARM_SECONDS * 1000)
+
+    timer = QTimer(timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(report)
+    Session.start, broadcast.Broadcast.send = watched_start, timed_send
+    broadcast.open_virtual_camera = lambda _, size_wh: StandInCamera(size_wh, row.readers)
+    main(["--source", clip, *(() if row.is_shown else ["--background"])])
 
 
-def as_a_command(frames: list[np.ndarray], video_path: Path, minutes: float) -> None:
-    video = cv2.VideoWriter(str(video_path), cv2.VideoWriter.fourcc(*"MJPG"), RATE, SIZE_WH)
-    for frame in frames:
-        video.write(frame)
-    video.release()
-    command, started = [sys.executable, "-c", TIMED_COMMAND, "--source", video_path], time.monotonic()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        process.stdout.readline()
-        print(f"first frame: {time.monotonic() - started:.2f} s after the command", flush=True)
-        for step in range(1, 7):
-            time.sleep(minutes * 10)
-            print(
-                f"  {minutes * step / 6:.1f} min: {psutil.Process(process.pid).memory_info().rss / 1e6:.0f} MB",
-                flush=True,
-            )
-        process.terminate()
+def make_clip(talk: Path, gesture: Path, path: Path) -> None:
+    """Half talk and half a held gesture, in 4:2:2 as webcams send it."""
+    inputs = [word for clip in (talk, gesture) for word in ("-stream_loop", "-1", "-t", str(HALF_SECONDS), "-i", clip)]
+    fit = f"fps={RATE},scale=1280:720:force_original_aspect_ratio=increase,crop=1280:720,setsar=1"
+    graph = f"[0:v]{fit}[talk];[1:v]{fit}[gesture];[talk][gesture]concat"
+    encoding = ["-an", "-c:v", "mjpeg", "-q:v", "3", "-pix_fmt", "yuvj422p"]
+    subprocess.run(["ffmpeg", "-v", "error", *inputs, "-filter_complex", graph, *encoding, path], check=True)
+
+
+def measure(name: str, clip: Path, rounds: int) -> None:
+    seconds = 2 * HALF_SECONDS
+    decode = ["ffmpeg", "-v", "error", "-nostdin", "-threads", "1", "-re", "-stream_loop", "-1", "-i", clip]
+    with (
+        tempfile.TemporaryDirectory() as home,
+        psutil.Popen([*decode, "-f", "null", "-"]) as ffmpeg,
+        psutil.Popen(
+            [sys.executable, __file__, "--app", name, clip, str(seconds)],
+            stdout=subprocess.PIPE,
+            env=os.environ | {"HANDCUE_HOME": home},
+        ) as app,
+    ):
+        try:
+            readings = ((json.loads(line), sum(ffmpeg.cpu_times()[:2])) for line in app.stdout)
+            before, decoding_before = next(readings)
+            for _, (now, decoding) in zip(range(rounds), readings, strict=False):
+                ours, theirs = (now["cpu"] - before["cpu"]) / seconds, (decoding - decoding_before) / seconds
+                before, decoding_before = now, decoding
+                print(
+                    f"{name}: {ours / theirs:.2f}× ({ours:.2%} of a core, FFmpeg {theirs:.1%}); "
+                    f"of {seconds * RATE} frames {now['sent']} sent and {now['shown']} shown; "
+                    f"99% sent within {now['delay'] * 1000:.1f} ms; {now['reactions']} reactions; "
+                    f"{app.memory_info().rss / 1e6:.0f} MB",
+                    flush=True,
+                )
+        finally:
+            app.terminate()
+            ffmpeg.terminate()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clips", nargs="+", type=Path, help="of held gestures, played one after another")
-    parser.add_argument("--peers", type=Path, help="the peers' weights; without them, only start-up and memory")
-    parser.add_argument("--minutes", type=float, default=0.2, help="how long to watch the memory")
+    parser.add_argument("talk", type=Path, help="a video of someone talking")
+    parser.add_argument("gesture", type=Path, help="a video of a held gesture")
+    parser.add_argument("--rows", type=int, nargs="+", default=range(1, len(ROWS) + 1), help="which to run, from 1")
+    parser.add_argument("--rounds", type=int, default=1, help="of 20 s for each row; 180 watch the memory for an hour")
     args = parser.parse_args()
-    cv2.setNumThreads(1)
-    frames = []
-    for clip in args.clips:  # at 30 frames a second, whatever the clip's own rate
-        own, times = zip(*media.read_video(clip), strict=True)
-        frames += [at_720p(own[n]) for n in np.searchsorted(times, np.arange(0, times[-1], 1 / RATE))]
-    mediapipe = mediapipe_milliseconds(args.peers, np.stack(frames), RATE) if args.peers else None
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["HANDCUE_HOME"] = folder
-        as_a_command(frames, Path(folder, "clip.avi"), args.minutes)
-        if mediapipe:
-            in_process(frames, mediapipe)
+        make_clip(args.talk, args.gesture, clip := Path(folder, "clip.avi"))
+        for number in args.rows:
+            measure(list(ROWS)[number - 1], clip, args.rounds)
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:2] == ["--app"]:
+        run_app(ROWS[sys.argv[2]], sys.argv[3], float(sys.argv[4]))
+    else:
+        main()
