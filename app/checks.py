@@ -9,12 +9,11 @@ import sys
 import webbrowser
 from collections.abc import Callable
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from handcue.app.outputs import loopback
-from handcue.app.outputs.obs_camera import GET_OBS, NO_EXTRA
+from handcue.app.outputs.obs_camera import GET_OBS
 from handcue.app.sources.camera import NO_CAMERA, PERMISSION, has_obs_camera, list_cameras
 from handcue.app.support import v4l2
 from handcue.inference.errors import HandcueError
@@ -84,8 +83,6 @@ def _output_fix(fault: str) -> Fix | None:
 def _find_output() -> str:
     if sys.platform == "linux":
         return loopback.choose_loopback("").name
-    if find_spec("pyvirtualcam") is None:
-        raise HandcueError(NO_EXTRA)
     if not has_obs_camera():
         raise HandcueError(f"There is no virtual camera device. {GET_OBS}")
     return "OBS Virtual Camera"

@@ -64,6 +64,7 @@ class _Session(QObject):
         self.settings.changed.connect(self._apply_settings)
         self.state.changed.connect(self._set_recognizer)
         self.player.changed.connect(reactions.clear)
+        self.player.demo_ending.connect(lambda: reactions.set_raised(False))
         commands.camera_switched.connect(self.player.end_standby)
         commands.take_back_asked.connect(reactions.take_back)
         commands.lower_hand_asked.connect(reactions.lower)

@@ -44,7 +44,7 @@ class RecordingCamera:
         return self
 
     def send(self, i420):
-        self._last = i420.reshape(-1, self.size_wh[0]).copy()
+        self._last = i420.copy()
         self.sent += 1
 
     def count_readers(self):

@@ -72,6 +72,7 @@ def launch(
 
     application = QApplication.instance() or QApplication(["handcue"])
     assert isinstance(application, QApplication)
+    application.setDesktopFileName("handcue")  # Wayland finds the icon by it
     with ExitStack() as stack:
         server = stack.enter_context(closing(RemoteServer()))
         if server.is_second_copy and not any((source, model, mask_model, capture_label)):

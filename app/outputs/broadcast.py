@@ -8,7 +8,7 @@ import numpy as np
 
 from handcue.app.outputs.virtual_camera import VirtualCamera, open_virtual_camera
 from handcue.app.reactions.layer import Layer
-from handcue.app.sources.frame import Frame, Planes
+from handcue.app.sources.frame import Frame, Planes, i420_planes
 from handcue.app.support.errors import explain
 from handcue.inference.geometry import fitted
 
@@ -23,30 +23,37 @@ class OutputStatus(NamedTuple):
     is_read: bool | None = None  # None where the system cannot tell
 
 
+def _even(size_wh: tuple[int, int]) -> tuple[int, int]:
+    """I420 has colour at half the size."""
+    return max(size_wh[0] // 2 * 2, 2), max(size_wh[1] // 2 * 2, 2)
+
+
 class Canvas:
     """One I420 picture, which is used again for every frame."""
 
     def __init__(self, size_wh: tuple[int, int]) -> None:
-        self.size_wh = width, height = size_wh
-        self.i420 = np.empty(width * height * 3 // 2, np.uint8)
-        y, uv = np.split(self.i420, [width * height])
-        self._planes = y.reshape(height, width), *uv.reshape(2, height // 2, width // 2)
+        self._size_wh = size_wh
+        self.i420 = np.empty((size_wh[1] * 3 // 2, size_wh[0]), np.uint8)
 
     def show(self, frame: Frame | None) -> Planes:
         """Centres the frame on black. Returns the part that it covers, or all without a frame."""
-        width, height = fitted(frame.size_wh(), self.size_wh) if frame else self.size_wh
-        half_w, half_h = max(width // 2, 1), max(height // 2, 1)
-        left, top = (self.size_wh[0] // 2 - half_w) // 2, (self.size_wh[1] // 2 - half_h) // 2
-        part = tuple(
-            plane[top * step : (top + half_h) * step, left * step : (left + half_w) * step]
-            for plane, step in zip(self._planes, (2, 1, 1), strict=True)
-        )
-        if frame is None or (width, height) != self.size_wh:
-            for plane, black in zip(self._planes, (16, 128, 128), strict=True):
-                plane.fill(black)
+        planes = i420_planes(self.i420)
+        width, height = _even(fitted(frame.size_wh(), self._size_wh)) if frame else self._size_wh
+        if frame and (width, height) == self._size_wh:
+            frame.write_i420(self.i420)
+            return planes
+        for plane, black in zip(planes, (16, 128, 128), strict=True):
+            plane.fill(black)
         if frame:
-            frame.write_i420(part)
-        return part
+            frame.write_i420(inner := np.empty((height * 3 // 2, width), np.uint8))
+            left, top = (self._size_wh[0] - width) // 4, (self._size_wh[1] - height) // 4  # in the colour planes
+            planes = tuple(
+                plane[top * step :, left * step :][: height * step // 2, : width * step // 2]
+                for plane, step in zip(planes, (2, 1, 1), strict=True)
+            )
+            for plane, own in zip(planes, i420_planes(inner), strict=True):
+                plane[:] = own
+        return planes
 
 
 class Broadcast:
@@ -81,7 +88,7 @@ class Broadcast:
         try:
             if self._camera is None:
                 self._opened_for = frame_wh or expected_wh()
-                self._camera = open_virtual_camera(device, self._opened_for)
+                self._camera = open_virtual_camera(device, _even(self._opened_for))
                 self._canvas = Canvas(self._camera.size_wh)
             planes = self._canvas.show(frame)
             if layer := layer_for(planes[0].shape[::-1]):

@@ -11,10 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from handcue.app.support.extras import install_hint
-
 GET_OBS = "Install OBS Studio, start its virtual camera once, then stop it and close OBS."
-NO_EXTRA = f"The virtual camera needs an extra: {install_hint('camera')}."
 ANSWER_SECONDS = 30
 STATED_RATE = 30
 
@@ -33,8 +30,6 @@ def _serve(pipe: Connection, pixels: Any, device: str, size_wh: tuple[int, int])
                     pipe.send(camera.device)
                     pipe.recv()
                     camera.send(np.frombuffer(pixels, np.uint8))
-        except ImportError:
-            pipe.send(OSError(NO_EXTRA))
         except RuntimeError:
             pipe.send(OSError(f"No virtual camera device is free. {GET_OBS}"))
 
@@ -54,7 +49,7 @@ class ObsCamera:
             raise
 
     def send(self, i420: np.ndarray) -> None:
-        np.frombuffer(self._pixels, np.uint8)[:] = i420
+        np.frombuffer(self._pixels, np.uint8)[:] = i420.ravel()
         with suppress(ConnectionError):
             self._pipe.send(None)
         self._answer()

@@ -30,5 +30,4 @@ def list_devices() -> list[str]:
 
 def open_virtual_camera(device: str, size_wh: tuple[int, int]) -> VirtualCamera:
     """With no device named, the best. Raises HandcueError with what is missing."""
-    width, height = (max(side - side % 2, 2) for side in size_wh)  # I420 halves the colour
-    return (Loopback if sys.platform == "linux" else ObsCamera)(device, (width, height))
+    return (Loopback if sys.platform == "linux" else ObsCamera)(device, size_wh)

@@ -21,4 +21,5 @@ class Controls:
     is_withheld: bool = False  # the virtual camera gets black, whatever plays
     overlay: Overlay = field(default_factory=Overlay)
     view_wh: tuple[int, int] | None = None  # None while nobody can see the window
+    previews_every_frame: bool = True
     background: Background | None = None

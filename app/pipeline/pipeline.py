@@ -17,16 +17,17 @@ from handcue.app.pipeline.output import Output
 from handcue.app.pipeline.worker import JOIN_SECONDS, Latest, Worker
 from handcue.app.reactions.overlay import Overlay
 from handcue.app.sources.feed import Fault, feed
-from handcue.app.sources.frame import DamagedFrame, Frame
+from handcue.app.sources.frame import MAX_SIDE, DamagedFrame, Frame
 from handcue.app.sources.source import Source
 from handcue.app.support.errors import explain
 from handcue.inference import Hand, Options, Recognizer, Result
 from handcue.inference.background import Background, Silhouette
 from handcue.inference.captures.capture import Moment
-from handcue.inference.geometry import Image, fitted
+from handcue.inference.geometry import Image, fitted, shrink
 from handcue.inference.personalization.personalization import Personalization
 from handcue.inference.results import Person
 
+SPARING_SECONDS = 0.05  # previews at least this far apart are every second frame
 STUCK_SECONDS = 10  # a source that gives neither a frame nor a fault for so long hangs in its driver
 
 
@@ -61,7 +62,7 @@ class Pipeline(QObject):
         self._stop_source, self._heard = Event(), 0.0
         self._watchdog = QTimer(self, interval=2000)
         self._watchdog.timeout.connect(self._check_source)
-        self._result, self._stream = Result(), 0.0  # the recognition thread's
+        self._result, self._stream, self._previewed = Result(), 0.0, 0.0  # the recognition thread's
         self._output = Output(self.output_changed.emit, self.warning.emit)
         self._looking: Worker[Frame] = Worker("recognition", self._look, self.warning.emit)
         self._sending: Worker[Frame] = Worker("output", self._send, self.warning.emit)
@@ -101,9 +102,12 @@ class Pipeline(QObject):
     def set_overlay(self, overlay: Overlay) -> None:
         self.controls = replace(self.controls, overlay=overlay)
 
-    def set_view(self, view_wh: tuple[int, int] | None) -> None:
-        """The size of the previews, in device pixels. None while nobody can see them."""
-        self.controls = replace(self.controls, view_wh=view_wh)
+    def set_view(self, view_wh: tuple[int, int] | None, every_frame: bool = True) -> None:
+        """The previews' size in device pixels, or None while nobody can see them.
+
+        Without `every_frame`, they come at 15 a second unless an effect plays.
+        """
+        self.controls = replace(self.controls, view_wh=view_wh, previews_every_frame=every_frame)
         self.view_changed.emit()
 
     def set_background(self, background: Background | None) -> None:
@@ -161,7 +165,8 @@ class Pipeline(QObject):
         if frame and frame.seconds >= controls.started:
             with suppress(DamagedFrame):
                 self._recognize(frame, controls)
-                if controls.view_wh:
+                if controls.view_wh and self._is_preview_due(frame, controls):
+                    self._previewed = frame.seconds
                     self._preview(frame, controls.view_wh, controls.background)
 
     def _recognize(self, frame: Frame, controls: Controls) -> None:
@@ -186,9 +191,15 @@ class Pipeline(QObject):
             self._set_fault("recognition", "")
             self.looked.emit(self._result, Moment(*recognizer.history()), frame.seconds)
 
+    def _is_preview_due(self, frame: Frame, controls: Controls) -> bool:
+        is_smooth = controls.previews_every_frame or controls.overlay.is_animating(frame.seconds)
+        return is_smooth or frame.seconds - self._previewed > SPARING_SECONDS
+
     def _preview(self, frame: Frame, view_wh: tuple[int, int], background: Background | None) -> None:
         frame_wh, result = frame.size_wh(), self._result
-        mirrored = cv2.flip(frame.bgra(fitted(frame_wh, view_wh)), 1)
+        view_wh = fitted(frame_wh, (min(view_wh[0], MAX_SIDE), min(view_wh[1], MAX_SIDE)))
+        mirrored = cv2.cvtColor(shrink(frame.bgr(), view_wh), cv2.COLOR_BGR2BGRA)
+        cv2.flip(mirrored, 1, mirrored)
         silhouette = background.subtract(frame.bgr()) if background else None
         if self.previews.put(
             Preview(mirrored, frame_wh, result.hands, silhouette, result.people, frame.position_seconds)

@@ -16,6 +16,7 @@ class Player(QObject):
     """GUI thread."""
 
     changed = Signal()  # the source
+    demo_ending = Signal()
 
     def __init__(
         self, source: Source | None, pipeline: Pipeline, state: State, settings: SettingsStore, messages: Messages
@@ -58,6 +59,8 @@ class Player(QObject):
         self._is_started = False
 
     def _select(self, source: Source) -> None:
+        if self._state.is_demo and source != DEMO:
+            self.demo_ending.emit()
         self.source = source
         self._is_withheld = source == DEMO and self._settings.current.virtual_camera
         self._update()

@@ -9,9 +9,7 @@ from dataclasses import dataclass, field, replace
 from threading import Event
 from typing import NamedTuple
 
-import av
 import cv2
-import numpy as np
 from cv2_enumerate_cameras import enumerate_cameras
 
 from handcue.app.settings import Settings
@@ -120,7 +118,7 @@ class Camera:
                 arrived, data = capture.read()
                 if arrived:
                     worked = True
-                    yield Frame(_packet(data) if is_raw and fourcc == _MJPG else data, self.setup.orientation)
+                    yield Frame(data.tobytes() if is_raw and fourcc == _MJPG else data, self.setup.orientation)
                     heard = time.monotonic()
                 else:
                     stop.wait(0.05)
@@ -141,12 +139,6 @@ class Camera:
         if any(device.index == self.index and not _gives_pictures(device) for device in v4l2.devices()):
             return f"{self.name} gives no pictures. Pick another."
         return f"{self.name} is busy. Close the app that uses it, or give that app Handcue's virtual camera."
-
-
-def _packet(jpeg: np.ndarray) -> av.Packet:
-    packet = av.Packet(jpeg.size)  # with the padding that FFmpeg's decoders read into
-    packet.update(jpeg.data.cast("B"))
-    return packet
 
 
 def _gives_pictures(device: v4l2.Device) -> bool:

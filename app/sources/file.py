@@ -3,42 +3,45 @@
 import math
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from threading import Event
 
-import av
-import numpy as np
-
-from handcue.app.sources.frame import Frame
+from handcue.app.sources.frame import Frame, Picture
 from handcue.inference.errors import HandcueError
-from handcue.inference.io import media, videos
+from handcue.inference.io import media
 
 MAX_RATE = 30  # frames a second
 REPEAT_SECONDS = 0.1  # a picture that stays longer is sent again, as a camera would
 
-Picture = av.Packet | np.ndarray  # a JPEG, or BGR
 Shot = tuple[float, float, Callable[[], Picture]]  # when it appears, for how long, and how to get it
 
 
-def _is_upright_mjpeg(path: Path) -> bool:
-    try:
-        with videos.open_video(path) as (container, stream):
-            return stream.name == "mjpeg" and "DISPLAYMATRIX" not in next(container.decode(stream)).side_data
-    except (HandcueError, StopIteration):
-        return False  # the general reader names the cause, or reads it after all
+def _is_plain_mjpeg(path: Path) -> bool:
+    """Whether its frames can be passed on compressed: each is one whole JPEG, and needs no turning."""
+    from handcue.inference.io.videos import open_video  # FFmpeg is large, and a camera does not need it
+
+    with suppress(HandcueError, StopIteration), open_video(path) as (container, stream):  # `_decoded` names the cause
+        if stream.name == "mjpeg":
+            first = next(container.decode(stream))
+            return "DISPLAYMATRIX" not in first.side_data and not first.interlaced_frame
+    return False
 
 
-def _shots(path: Path, is_mjpeg: bool) -> Iterator[Shot]:
-    if not is_mjpeg:
-        yield from ((frame.seconds, frame.duration, frame.to_bgr) for frame in media.read_frames(path))
-        return
-    with videos.open_video(path) as (container, stream):
+def _jpegs(path: Path) -> Iterator[Shot]:
+    from handcue.inference.io.videos import open_video
+
+    with open_video(path) as (container, stream):
         tick, start = float(stream.time_base or 0), stream.start_time or 0
-        for packet in filter(lambda packet: packet.size, container.demux(stream)):
-            yield ((packet.pts or 0) - start) * tick, (packet.duration or 0) * tick, partial(lambda jpeg: jpeg, packet)
+        for packet in container.demux(stream):
+            if packet.size:
+                yield ((packet.pts or 0) - start) * tick, (packet.duration or 0) * tick, partial(bytes, packet)
+
+
+def _decoded(path: Path) -> Iterator[Shot]:
+    return ((frame.seconds, frame.duration, frame.to_bgr) for frame in media.read_frames(path))
 
 
 @dataclass(frozen=True)
@@ -76,10 +79,10 @@ class FileSource:
         if media.is_still(self.path):
             picture = Frame(media.read_picture(self.path)).bgr()  # shrunk once
             yield from ((seconds, 0, picture) for seconds in (0, math.inf))
-        is_mjpeg, offset = _is_upright_mjpeg(self.path), 0.0
+        shots, offset = _jpegs if _is_plain_mjpeg(self.path) else _decoded, 0.0
         while True:
             span, end = -1, 0.0
-            for seconds, duration, load in _shots(self.path, is_mjpeg):
+            for seconds, duration, load in shots(self.path):
                 end = seconds + max(duration, 1 / MAX_RATE)
                 if (own_span := math.floor(seconds * (MAX_RATE + 1) + 0.01)) > span:
                     span = own_span

@@ -1,25 +1,23 @@
 """One picture of a source. It stays as it arrived, often a JPEG, until someone asks for its pixels."""
 
-import threading
 import time
-from functools import lru_cache
 from typing import NamedTuple
 
-import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
+import simplejpeg
 
 from handcue.inference.errors import HandcueError
-from handcue.inference.geometry import Image, fitted
-from handcue.inference.io.videos import PIXEL_LIMIT
+from handcue.inference.geometry import Image, fitted, shrink
+from handcue.inference.io.limits import MAX_FRAME_PIXELS, check_pixels
 
 MAX_SIDE = 1920  # larger pictures are shrunk
 
+Picture = bytes | np.ndarray  # a JPEG, or an array of grey, YUYV or BGR
 Planes = tuple[np.ndarray, ...]  # Y, U and V
 
+_TO_BGR = {(): cv2.COLOR_GRAY2BGR, (2,): cv2.COLOR_YUV2BGR_YUYV}  # by an array's channels
 _ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
-_JPEG_TO_VIDEO_RANGE = ((219 / 255, 16), *[(224 / 255, 128 - 128 * 224 / 255)] * 2)  # gain and offset, by plane
 
 
 class DamagedFrame(HandcueError):
@@ -34,103 +32,78 @@ class Orientation(NamedTuple):
 UPRIGHT = Orientation()
 
 
-# FFmpeg's contexts are slow to set up and not thread-safe, so each thread keeps its own.
-@lru_cache(8)
-def _jpeg_decoder(thread: int) -> av.VideoCodecContext:
-    decoder = av.CodecContext.create("mjpeg", "r")
-    decoder.thread_count, decoder.options = 1, dict(PIXEL_LIMIT)
-    return decoder  # type: ignore[return-value]
+def i420_planes(i420: np.ndarray) -> Planes:
+    """Views of a picture in OpenCV's layout: the rows of Y, and below them U and V at half the size."""
+    height, width = len(i420) * 2 // 3, i420.shape[1]
+    return i420[:height], *i420[height:].reshape(2, height // 2, width // 2)
 
 
-@lru_cache(16)
-def _reformatter(thread: int, format: str, size_wh: tuple[int, int]) -> VideoReformatter:
-    return VideoReformatter()
+def _within_limit(size_wh: tuple[int, int]) -> tuple[int, int]:
+    return fitted(size_wh, (MAX_SIDE, MAX_SIDE)) if max(size_wh) > MAX_SIDE else size_wh
 
 
-def _converted(picture: av.VideoFrame, format: str, size_wh: tuple[int, int]) -> av.VideoFrame:
-    """YUV comes out as BT.601 in the video range, which is what meeting apps expect."""
-    is_yuv = format.startswith("yuv")
-    return _reformatter(threading.get_ident(), format, size_wh).reformat(
-        picture,
-        *size_wh,
-        format,
-        dst_colorspace=Colorspace.ITU601 if is_yuv else None,
-        dst_color_range=ColorRange.MPEG if is_yuv else None,
-        interpolation=Interpolation.FAST_BILINEAR,
-        threads=1,
-    )
-
-
-def _planes(picture: av.VideoFrame) -> Planes:
-    return tuple(
-        np.ndarray((plane.height, plane.width), np.uint8, plane, strides=(plane.line_size, 1))
-        for plane in picture.planes
-    )
-
-
-def _turned(picture: av.VideoFrame, orientation: Orientation) -> av.VideoFrame:
-    size_wh = picture.width, picture.height
-    turned = av.VideoFrame(*(size_wh[::-1] if orientation.rotation % 180 else size_wh), "yuv420p")
-    for plane, target in zip(_planes(_converted(picture, "yuv420p", size_wh)), _planes(turned), strict=True):
-        if orientation.rotation:
-            plane = cv2.rotate(plane, _ROTATIONS[orientation.rotation])
-        target[:] = cv2.flip(plane, 1) if orientation.flip else plane
-    return turned
+def _decoded(jpeg: bytes) -> Image:
+    """libjpeg-turbo gives BGR sooner than FFmpeg gives YUV, and unlike OpenCV's it prints no warnings."""
+    try:
+        height, width, *_ = simplejpeg.decode_jpeg_header(jpeg, strict=False)
+        check_pixels("a frame", (int(width), int(height)), MAX_FRAME_PIXELS)
+        width, height = _within_limit((int(width), int(height)))
+        return simplejpeg.decode_jpeg(jpeg, "bgr", True, True, height, width, min_factor=2, strict=False)
+    except (ValueError, KeyError, HandcueError) as error:
+        raise DamagedFrame(f"a frame could not be decoded: {error}") from error
 
 
 class Frame:
     """Whatever needs its pixels may raise DamagedFrame."""
 
-    def __init__(self, data: av.Packet | np.ndarray, orientation: Orientation = UPRIGHT, position: float = 0) -> None:
-        """`data` is a JPEG, or an array of grey, YUYV or BGR."""
+    def __init__(self, picture: Picture, orientation: Orientation = UPRIGHT, position: float = 0) -> None:
         self.seconds = time.monotonic()  # of its arrival
         self.position_seconds = position  # in a file
         self.is_damaged: bool | None = None  # known once it is decoded
-        self._data, self._orientation = data, orientation
-        self._decoded: av.VideoFrame | None = None
+        self._picture, self._orientation = picture, orientation
         self._bgr: Image | None = None
 
     def fingerprint(self) -> bytes:
         """The same for a picture that repeats exactly. Nothing is decoded."""
-        return bytes(self._data) if isinstance(self._data, av.Packet) else self._data[::7].tobytes()
+        return self._picture if isinstance(self._picture, bytes) else self._picture[::7].tobytes()
 
     def size_wh(self) -> tuple[int, int]:
-        picture = self._picture()
-        size_wh = picture.width, picture.height
-        return fitted(size_wh, (MAX_SIDE, MAX_SIDE)) if max(size_wh) > MAX_SIDE else size_wh
+        height, width = (self.bgr() if (yuyv := self._plain_yuyv()) is None else yuyv).shape[:2]
+        return width, height
 
     def bgr(self) -> Image:
         if self._bgr is None:
-            self._bgr = np.ascontiguousarray(_converted(self._picture(), "bgr24", self.size_wh()).to_ndarray())
+            try:
+                self._bgr, self.is_damaged = self._upright_bgr(), False
+            except DamagedFrame:
+                self.is_damaged = True
+                raise
         return self._bgr
 
-    def bgra(self, size_wh: tuple[int, int]) -> np.ndarray:
-        return _converted(self._picture(), "bgra", size_wh).to_ndarray()
-
-    def write_i420(self, targets: Planes) -> None:
-        """Fills three planes, at their size."""
-        picture, (height, width) = self._picture(), targets[0].shape
-        if picture.format.name in ("yuvj420p", "yuvj422p") and (picture.width, picture.height) == (width, height):
-            # What webcams send. This takes a third of the time of FFmpeg's general conversion.
-            for plane, target, (gain, offset) in zip(_planes(picture), targets, _JPEG_TO_VIDEO_RANGE, strict=True):
-                cv2.convertScaleAbs(plane[:: len(plane) // len(target)], target, gain, offset)
+    def write_i420(self, i420: np.ndarray) -> None:
+        """Fills an I420 picture, at its size."""
+        y, u, v = i420_planes(i420)
+        if (yuyv := self._plain_yuyv()) is not None and yuyv.shape[:2] == y.shape:
+            cv2.extractChannel(yuyv, 0, y)
+            for plane, channel in ((u, 1), (v, 3)):
+                cv2.extractChannel(yuyv[::2].reshape(*plane.shape, 4), channel, plane)
         else:
-            for plane, target in zip(_planes(_converted(picture, "yuv420p", (width, height))), targets, strict=True):
-                target[:] = plane
+            bgr = self.bgr()
+            cv2.cvtColor(bgr if bgr.shape[:2] == y.shape else shrink(bgr, y.shape[::-1]), cv2.COLOR_BGR2YUV_I420, i420)
 
-    def _picture(self) -> av.VideoFrame:
-        if self._decoded is None:
-            picture, self.is_damaged = self._decode(), False
-            self._decoded = picture if self._orientation == UPRIGHT else _turned(picture, self._orientation)
-        return self._decoded
+    def _plain_yuyv(self) -> np.ndarray | None:
+        """The picture, if it can go to the virtual camera without leaving YUV."""
+        picture = self._picture
+        if isinstance(picture, bytes) or picture.shape[2:] != (2,) or max(picture.shape) > MAX_SIDE:
+            return None
+        return picture if self._orientation == UPRIGHT else None
 
-    def _decode(self) -> av.VideoFrame:
-        if isinstance(data := self._data, np.ndarray):
-            if data.shape[2:] == (3,):
-                return av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(data), "bgr24")  # with no copy
-            return av.VideoFrame.from_ndarray(data, "gray" if data.ndim == 2 else "yuyv422")
-        try:
-            return _jpeg_decoder(threading.get_ident()).decode(data)[0]
-        except (av.FFmpegError, IndexError) as error:
-            self.is_damaged = True
-            raise DamagedFrame("a frame could not be decoded") from error
+    def _upright_bgr(self) -> Image:
+        bgr = _decoded(self._picture) if isinstance(self._picture, bytes) else self._picture
+        if bgr.shape[2:] in _TO_BGR:
+            bgr = cv2.cvtColor(bgr, _TO_BGR[bgr.shape[2:]])
+        if max(bgr.shape) > MAX_SIDE:
+            bgr = shrink(bgr, _within_limit(bgr.shape[1::-1]))
+        if self._orientation.rotation:
+            bgr = cv2.rotate(bgr, _ROTATIONS[self._orientation.rotation])
+        return cv2.flip(bgr, 1) if self._orientation.flip else bgr

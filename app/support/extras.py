@@ -2,4 +2,4 @@
 
 
 def install_hint(extra: str) -> str:
-    return f'in Handcue\'s folder, run `uv run --extra {extra} handcue`, or `pip install ".[{extra}]"`'
+    return f'in a clone of Handcue\'s repository, run `uv run --extra {extra} handcue`, or `pip install ".[{extra}]"`'

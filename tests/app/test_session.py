@@ -2,6 +2,7 @@ import pytest
 from scenery import ROOM, scene
 
 from handcue.app import commands
+from handcue.app.sources.source import DEMO
 from handcue.app.state import Mode
 from handcue.inference import Recognizer
 
@@ -56,6 +57,13 @@ def test_nothing_is_sent_while_capturing(session, sent, source, qtbot):
     source.frame = scene("peace")
     wait_for_looks(qtbot, session, 12)
     assert not sent
+
+
+def test_the_demos_raised_hand_does_not_outlast_it(session, source):
+    session.player.play(DEMO)
+    session.reactions.set_raised(True)
+    session.player.play(source)
+    assert not session.state.hand_raised and not session.reactions.overlay.badges
 
 
 def test_everyone_reaches_the_recognizer(session):

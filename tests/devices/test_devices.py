@@ -177,5 +177,5 @@ def test_pyvirtualcam_sends_from_its_own_process(plug, join_meeting):
     plug("v4l2loopback", "video_nr=0 exclusive_caps=1")
     with closing(ObsCamera("", THUMB.shape[1::-1])) as camera:
         for _ in range(2):
-            camera.send(cv2.cvtColor(THUMB, cv2.COLOR_BGR2YUV_I420).ravel())
+            camera.send(cv2.cvtColor(THUMB, cv2.COLOR_BGR2YUV_I420))
         assert changed_pixels(seen(join_meeting(0))) < 20

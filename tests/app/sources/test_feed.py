@@ -2,7 +2,6 @@ from contextlib import suppress
 from threading import Event
 from types import SimpleNamespace
 
-import av
 import pytest
 from scenery import ROOM
 
@@ -35,7 +34,7 @@ def test_a_bug_in_a_source_is_a_fault_and_it_is_opened_again(source, capsys):
 @pytest.mark.parametrize(("every_nth_is_good", "is_fault"), [(1000, True), (20, False)])
 def test_only_damaged_frames_are_a_fault(every_nth_is_good, is_fault):
     def frames(_):
-        yield from (Frame(av.Packet(b"junk") if n % every_nth_is_good else ROOM) for n in range(200))
+        yield from (Frame(b"junk" if n % every_nth_is_good else ROOM) for n in range(200))
 
     events = feed.feed(SimpleNamespace(name="USB", can_freeze=False, frames=frames), Event())
     for _ in range(100):

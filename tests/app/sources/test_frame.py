@@ -1,4 +1,3 @@
-import av
 import cv2
 import numpy as np
 import pytest
@@ -19,21 +18,19 @@ def corners(bgr):
     return bgr[[[2], [-3]], [2, -3]].astype(int)
 
 
-def jpeg(bgr, sampling=cv2.IMWRITE_JPEG_SAMPLING_FACTOR_422):
-    return av.Packet(cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, sampling])[1].tobytes())
+def jpeg(bgr):
+    return cv2.imencode(".jpg", bgr)[1].tobytes()
 
 
 def sent(frame, size_wh):
     (canvas := Canvas(size_wh)).show(frame)
-    return canvas.i420.reshape(-1, size_wh[0])
+    return canvas.i420
 
 
 FORMS = {
     "bgr": lambda bgr: bgr,
     "yuyv": lambda bgr: cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_YUYV),
-    "jpeg 4:2:0": lambda bgr: jpeg(bgr, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420),
-    "jpeg 4:2:2": jpeg,
-    "jpeg 4:4:4": lambda bgr: jpeg(bgr, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444),
+    "jpeg": jpeg,
 }
 
 
@@ -47,11 +44,11 @@ def test_colours_and_orientation_survive_to_every_output(form, orientation):
     assert frame.size_wh() == ((48, 64) if orientation.rotation % 180 else (64, 48))
     i420 = sent(frame, frame.size_wh())
     assert 14 <= i420[: len(i420) * 2 // 3].min() <= 18  # black, in the video range
-    for picture in (frame.bgr(), frame.bgra((30, 22))[..., :3], cv2.cvtColor(i420, cv2.COLOR_YUV2BGR_I420)):
+    for picture in (frame.bgr(), cv2.cvtColor(i420, cv2.COLOR_YUV2BGR_I420)):
         assert np.abs(corners(picture) - expected).max() <= 6
 
 
-@given(st.integers(1, 99), st.integers(1, 99), st.sampled_from(["bgr", "jpeg 4:2:2"]))
+@given(st.integers(1, 99), st.integers(1, 99), st.sampled_from(["bgr", "jpeg"]))
 def test_any_size_is_centred_on_black(width, height, form):
     luma = sent(Frame(FORMS[form](np.full((height, width, 3), 255, np.uint8))), (64, 48))[:48]
     rows, columns = np.nonzero(luma > 200)
@@ -64,9 +61,22 @@ def test_grey_becomes_colour_and_4k_is_shrunk():
     assert Frame(np.full((2160, 3840), 99, np.uint8)).bgr().shape == (1080, 1920, 3)
 
 
+def test_a_jpeg_without_huffman_tables_as_webcams_send_it():
+    whole = jpeg(quartered())
+    bare = whole[: whole.index(b"\xff\xc4")] + whole[whole.index(b"\xff\xda") :]
+    assert np.array_equal(Frame(bare).bgr(), Frame(whole).bgr())
+
+
+def test_a_jpeg_that_claims_a_huge_size_is_not_decoded():
+    whole = jpeg(quartered())
+    size_at = whole.index(b"\xff\xc0") + 5
+    with pytest.raises(DamagedFrame, match="limit"):
+        Frame(whole[:size_at] + b"\xf0\x00" * 2 + whole[size_at + 4 :]).bgr()
+
+
 def test_damaged_jpegs_print_nothing(capfd):
-    whole = bytes(jpeg(np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)))
-    assert Frame(av.Packet(whole[:-900] + b"\xff\x00\x13" * 50)).bgr().shape == (48, 64, 3)
+    whole = jpeg(np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8))
+    assert Frame(whole[:-900] + b"\xff\x00\x13" * 50).bgr().shape == (48, 64, 3)
     with pytest.raises(DamagedFrame):
-        Frame(av.Packet(whole[:40])).bgr()
-    assert Frame(av.Packet(whole)).size_wh() == (64, 48) and capfd.readouterr() == ("", "")
+        Frame(whole[:40]).bgr()
+    assert Frame(whole).size_wh() == (64, 48) and capfd.readouterr() == ("", "")
