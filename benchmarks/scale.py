@@ -20,7 +20,8 @@ from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import Entry, Moment, Role
 from handcue.inference.captures.store import CaptureStore
 from handcue.inference.io import media
-from handcue.inference.personalization.enrolment import Enrolment
+from handcue.inference.models.embedding import PoseEmbedder
+from handcue.inference.personalization.enrolment import enrol
 
 Row = tuple[str, float, float | None]  # what, seconds, peak megabytes
 CAPTURES_A_GESTURE = 10
@@ -90,7 +91,7 @@ def collections(folder: Path, demo: list[np.ndarray]) -> Iterator[Row]:
         entries = [Entry.new(Role.TAUGHT, f"own {number % count}") for number in range(count * CAPTURES_A_GESTURE)]
         store, recognizer = stored(home := folder / f"{count} gestures", entries, drafts), Recognizer()
         yield command(f"detect: one picture, {count} taught gestures", home, "detect", folder / "1 pictures")
-        Enrolment(recognizer).learn(store, sys.exit)
+        recognizer.personalization = enrol(store, PoseEmbedder(), sys.exit)
         yield feeding(f", {count} taught gestures", recognizer, demo, (1280, 720), 30)
 
 

@@ -96,12 +96,11 @@ def new_session(qtbot, source):
     """Makes sessions, which are not started, and closes them after the test."""
     from handcue.app.session import Session
     from handcue.inference import Recognizer
-    from handcue.inference.models.mask_reader import MaskReader
 
     sessions = []
 
     def made(given=source):
-        sessions.append(Session(Recognizer(), given, MaskReader()))
+        sessions.append(Session(Recognizer(), given))
         return sessions[-1]
 
     yield made

@@ -22,7 +22,6 @@ from handcue.app.ui.panels.side_panel import Page
 from handcue.app.ui.views import NORMAL_SIZE, View
 from handcue.app.ui.window import Window
 from handcue.inference import Reaction, Recognizer
-from handcue.inference.models.mask_reader import MaskReader
 
 FOLDER = Path(__file__).parents[1] / "docs" / "screenshots"
 FONT, POINTS = "Inter", 10  # where it is installed
@@ -142,7 +141,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["HANDCUE_HOME"] = home
         start_qt(Path(home))
-        session = Session(Recognizer(), DEMO, MaskReader())
+        session = Session(Recognizer(), DEMO)
         window = Window(session)
         window.resize(NORMAL_SIZE)
         window.show()

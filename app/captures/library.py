@@ -1,105 +1,232 @@
-"""The user's captures, as the window changes them: off the GUI thread, with undo, and keeping the lessons current."""
+"""Changes the user's captures off the GUI thread, with undo, and keeps the personalization current."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from handcue.app.captures.prompts import names_a_gesture
+from handcue.app.state import Messages
 from handcue.app.support.task_queue import TaskQueue
-from handcue.inference import Recognizer
-from handcue.inference.captures import archive as capture_archive
+from handcue.inference import HandcueError, Recognizer
+from handcue.inference.captures import capture as captures
+from handcue.inference.captures import edits
+from handcue.inference.captures.archive import Outcome, counted, export_captures, import_captures
+from handcue.inference.captures.blur import blur_faces
 from handcue.inference.captures.capture import Entry, Files, Role
+from handcue.inference.captures.edits import Edit, Step
 from handcue.inference.captures.store import CaptureStore
-from handcue.inference.personalization.enrolment import Enrolment
+from handcue.inference.models.embedding import PoseEmbedder
+from handcue.inference.personalization.enrolment import enrol
+from handcue.inference.personalization.personalization import Personalization
 
-Step = Callable[[], object]
+Model = str | os.PathLike[str] | None
+Work = Callable[[], list[str]]  # returns what went wrong
+
+MAX_ERRORS_SHOWN = 3
+
+
+class _Command(QUndoCommand):
+    """Hands an edit to the task thread, which takes commands in the order of the stack."""
+
+    def __init__(self, text: str, edit: Edit, first: Callable[[], None], reverse: Callable[[Work, str], None]) -> None:
+        super().__init__(text)
+        self.is_empty = False  # all its steps failed
+        self._edit, self._reverse = edit, reverse
+        self._first: Callable[[], None] | None = first
+
+    def redo(self) -> None:
+        first, self._first = self._first, None
+        if first:
+            first()
+        elif not self.is_empty:
+            self._reverse(self._edit.redo, f"Redone: {self.text()}.")
+
+    def undo(self) -> None:
+        if not self.is_empty:
+            self._reverse(self._edit.undo, f"Undone: {self.text()}. Ctrl+Shift+Z redoes it.")
 
 
 class CaptureLibrary(QObject):
-    changed = Signal()
-    lessons_changed = Signal()
-    told = Signal(str)
+    """GUI thread."""
 
-    def __init__(self, store: CaptureStore, recognizer: Recognizer) -> None:
+    changed = Signal(bool)  # True if records may have changed, and not only labels or which captures there are
+    personalization_changed = Signal(Personalization)
+    progressed = Signal(int, int)  # of an import or export: captures done, of how many
+
+    def __init__(self, store: CaptureStore, messages: Messages) -> None:
         super().__init__()
-        self.store, self.tasks = store, TaskQueue()
-        self._teacher = Enrolment(recognizer)
-        self._undos: list[list[Step]] = []  # changed by chores alone
-        self.tasks.failed.connect(self.told)
-        self.tasks.failed.connect(self.changed)
+        self.store, self.messages, self.history = store, messages, QUndoStack(self)
+        self.model: Model = None
+        self.model_version = ""
+        self._tasks = TaskQueue()
+        self._tasks.failed.connect(messages.warning)
+        self._warned: set[str] = set()  # task thread
 
-    @property
-    def can_undo(self) -> bool:
-        return any(self._undos)
-
-    def learn(self) -> None:
-        self.tasks.run(partial(self._teacher.learn, self.store, self.told.emit), lambda _: self.lessons_changed.emit())
+    def use_model(self, model: Model, version: str) -> None:
+        self.model, self.model_version = model, version
+        self._tasks.run(partial(self._enrol, model), self.personalization_changed.emit)
 
     def add(
-        self, role: Role, label: str, drafts: Callable[[], list[Files]], then: Callable[[list[Files]], object]
+        self,
+        text: str,
+        role: Role,
+        label: str,
+        make: Callable[[], list[Files]],
+        then: Callable[[list[Files]], object] = lambda _: None,
     ) -> None:
-        def work(undo: list[Step]) -> list[Files]:
-            for files in (made := drafts()):
-                self.store.add(entry := Entry.new(role, label), files)
-                undo.append(partial(self.store.delete, entry))
-            return made
+        """`text` names the change for undo. `make` runs on the task thread, and `then` once all of it is stored."""
+        made: list[Files] = []
 
-        self._change(work, role != Role.SAMPLE, then)
+        def work(edit: Edit) -> list[str]:
+            made.extend(make())
+            return edit.do(partial(edits.add, Entry.new(role, label), files) for files in made)
 
-    def relabel(self, entries: list[Entry], label: str) -> None:
-        def work(undo: list[Step]) -> None:
-            for entry in entries:
-                undo.append(partial(self.store.relabel, self.store.relabel(entry, label), entry.label))
+        self._push(text, work, lambda: then(made), may_personalize=role != Role.SAMPLE)
 
-        self._change(work)
+    def relabel(self, entries: Collection[Entry], label: str) -> None:
+        def step(entry: Entry, store: CaptureStore) -> Step:
+            cleaned = captures.clean_label(label)
+            if names_a_gesture(cleaned) and store.record(entry).box is None:
+                raise HandcueError(f"{store.path(entry)}: no hand was found in it, so it cannot be a gesture")
+            return edits.move(entry, entry._replace(label=cleaned), store)
 
-    def delete(self, entries: list[Entry]) -> None:
-        def work(undo: list[Step]) -> None:
-            for entry in entries:
-                self.store.delete(entry)
-                undo.append(partial(self.store.restore, entry))
+        self._edit_each(f"relabelling {counted(len(entries))}", entries, step)
 
-        self._change(work)
+    def set_active(self, entries: Collection[Entry], active: bool) -> None:
+        """Lets corrections and taught captures take effect, or stops them."""
+        entries = [entry for entry in entries if entry.role != Role.SAMPLE]
+        text = f"switching {counted(len(entries))} {'on' if active else 'off'}"
+        self._edit_each(text, entries, lambda entry, store: edits.move(entry, entry._replace(active=active), store))
+
+    def set_person(self, entries: Collection[Entry], person: str) -> None:
+        def step(entry: Entry, store: CaptureStore) -> Step:
+            return edits.set_person(entry, captures.clean_name(person), store)
+
+        self._edit_each(f"naming the person of {counted(len(entries))}", entries, step, rewrites=True)
+
+    def delete(self, entries: Collection[Entry]) -> None:
+        self._edit_each(f"deleting {counted(len(entries))}", entries, edits.delete)
 
     def undo(self) -> None:
-        def work(_: list[Step]) -> None:
-            self._undos = [steps for steps in self._undos if steps]
-            for step in reversed(self._undos.pop() if self._undos else []):
-                step()
+        while self._is_empty(self.history.index() - 1):
+            self.history.undo()
+        if not self.history.canUndo():
+            self.messages.status.emit("There is nothing to undo.")
+        self.history.undo()
 
-        self._change(work)
+    def redo(self) -> None:
+        while self._is_empty(self.history.index()):
+            self.history.redo()
+        if not self.history.canRedo():
+            self.messages.status.emit("There is nothing to redo.")
+        self.history.redo()
 
-    def import_zip(self, path: Path) -> None:
-        def work(undo: list[Step]) -> capture_archive.Outcome:
-            outcome = capture_archive.import_captures(self.store, path)
-            undo += [partial(self.store.delete, entry) for entry in outcome.done]
-            return outcome
+    def import_zip(self, path: Path, then: Callable[[Outcome], object]) -> None:
+        """What `then` finds waiting in the outcome takes effect only after `set_active`."""
+        outcomes = []
 
-        self._change(work, then=partial(self._report, "imported"))
+        def work(edit: Edit) -> list[str]:
+            outcomes.append(outcome := import_captures(self.store, path, self._progress))
+            edit.include(outcome.done)
+            return []
 
-    def export_zip(self, path: Path) -> None:
-        self.tasks.run(partial(capture_archive.export_captures, self.store, path), partial(self._report, "exported"))
+        def finished() -> None:
+            self._report("imported", outcomes[0])
+            then(outcomes[0])
+
+        self._push(f"importing {path.name}", work, finished, rewrites=True)
+
+    def export_zip(self, path: Path, entries: Collection[Entry] | None = None, blur: bool = False) -> None:
+        """All captures, unless `entries` chooses."""
+
+        def work() -> Outcome:
+            alter = partial(blur_faces, Recognizer().look) if blur else None
+            return export_captures(self.store, path, entries, alter, self._progress)
+
+        self._tasks.run(work, partial(self._report, "exported"))
 
     def close(self) -> None:
-        self.tasks.close()
+        self._tasks.close()
         self.store.close()
 
-    def _report(self, verb: str, outcome: capture_archive.Outcome) -> None:
-        self.told.emit("\n".join([outcome.summary(verb), *outcome.skipped[:10]]))
+    def _is_empty(self, index: int) -> bool:
+        command = self.history.command(index) if 0 <= index < self.history.count() else None
+        return isinstance(command, _Command) and command.is_empty
 
-    def _change(
-        self, work: Callable[[list[Step]], object], teaches: bool = True, then: Callable[..., object] | None = None
+    def _edit_each(
+        self, text: str, entries: Collection[Entry], step: Callable[[Entry, CaptureStore], Step], rewrites: bool = False
     ) -> None:
-        def undoable() -> object:
-            self._undos.append([])
-            return work(self._undos[-1])
+        ids = {entry.id for entry in entries}
 
-        def finished(value: object) -> None:
-            self.changed.emit()
-            if then:
-                then(value)
+        def work(edit: Edit) -> list[str]:
+            """Finds them anew, as a change that was still waiting may have moved them."""
+            return edit.do(partial(step, entry) for entry in self.store.entries() if entry.id in ids)
 
-        self.tasks.run(undoable, finished)
-        if teaches:
-            self.learn()
+        if ids:
+            self._push(text, work, may_personalize=any(one.role != Role.SAMPLE for one in entries), rewrites=rewrites)
+
+    def _push(
+        self,
+        text: str,
+        work: Callable[[Edit], list[str]],
+        then: Callable[[], object] = lambda: None,
+        may_personalize: bool = True,
+        rewrites: bool = False,
+    ) -> None:
+        edit = Edit(self.store)
+
+        def first() -> list[str]:
+            try:
+                return work(edit)
+            finally:
+                command.is_empty = not edit
+
+        def run(action: Work, succeeded: Callable[[], object]) -> None:
+            def finished(errors: list[str]) -> None:
+                self.changed.emit(rewrites)
+                self._warn_of(errors) if errors else succeeded()
+
+            self._tasks.run(action, finished)
+            if may_personalize:
+                self._tasks.run(partial(self._enrol, self.model), self.personalization_changed.emit)
+
+        def reverse(action: Work, message: str) -> None:
+            run(action, partial(self.messages.status.emit, message))
+
+        self.history.push(command := _Command(text, edit, partial(run, first, then), reverse))
+
+    def _progress(self, items: Collection[Any]) -> Iterator[Any]:
+        for number, item in enumerate(items):
+            if number % 50 == 0:
+                self.progressed.emit(number, len(items))
+            yield item
+        self.progressed.emit(len(items), len(items))
+
+    def _report(self, verb: str, outcome: Outcome) -> None:
+        if outcome.skipped:
+            self._warn_of(outcome.skipped, [outcome.summary(verb)])
+        else:
+            self.messages.status.emit(outcome.summary(verb))
+
+    def _warn_of(self, errors: list[str], first: Iterable[str] = ()) -> None:
+        more = [f"And {len(errors) - MAX_ERRORS_SHOWN} more."] if errors[MAX_ERRORS_SHOWN:] else []
+        self.messages.warning.emit("\n".join([*first, *errors[:MAX_ERRORS_SHOWN], *more]))
+
+    def _enrol(self, model: Model) -> Personalization:
+        """Task thread. With nothing to enrol, it loads no network."""
+        try:
+            if any(entry.role != Role.SAMPLE for entry in self.store.entries()):
+                return enrol(self.store, PoseEmbedder(model), self._warn_once)
+        except Exception as error:  # recognition waits for an answer, so there must be one
+            self._warn_once(f"Your corrections and taught gestures could not be loaded: {error}")
+        return Personalization()
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self.messages.warning.emit(message)

@@ -21,8 +21,9 @@ from handcue.app.support import home
 from handcue.inference import HandcueError, Options, Reaction, Recognizer
 from handcue.inference.captures.store import CaptureStore
 from handcue.inference.io import media
+from handcue.inference.models.embedding import PoseEmbedder
 from handcue.inference.parallel import map_in_order
-from handcue.inference.personalization.enrolment import Enrolment
+from handcue.inference.personalization.enrolment import enrol
 from handcue.inference.recordings import play
 
 Line = str | HandcueError  # for standard output, or for standard error
@@ -107,12 +108,12 @@ def _inputs(arguments: list[str], problems: Problems) -> Iterator[Path | Camera]
 
 def _recognizer_factory(options: Options, model: Path | None, problems: Problems) -> Callable[[], Recognizer]:
     """Makes recognizers with the window's settings, corrections and taught gestures."""
-    first = Recognizer(model, options)
-    Enrolment(first).learn(CaptureStore(home.captures_folder()), problems.tell)
+    with CaptureStore(home.captures_folder()) as store:
+        personalization = enrol(store, PoseEmbedder(model), problems.tell)
 
     def new_recognizer() -> Recognizer:
         recognizer = Recognizer(model, options)
-        recognizer.personalization = first.personalization
+        recognizer.personalization = personalization
         return recognizer
 
     return new_recognizer

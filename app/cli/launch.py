@@ -14,7 +14,6 @@ from handcue.app.sources.source import DEMO, Source
 from handcue.app.support import qt_support
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.captures.capture import clean_label
-from handcue.inference.models.mask_reader import MaskReader
 
 SWITCH_SECONDS = 0.001  # how long a Python thread may keep the outgoing picture waiting; the default is 0.005
 
@@ -80,7 +79,7 @@ def launch(
             print("Handcue is already running.", file=sys.stderr)
             return
         stack.enter_context(_quitting_on_signals())
-        session = stack.enter_context(closing(Session(Recognizer(model), source, MaskReader(mask_model))))
+        session = stack.enter_context(closing(Session(Recognizer(model), source, mask_model)))
         window = stack.enter_context(closing(Window(session, capture_label)))
         session.desktop.show_window.connect(window.bring_up)
         if not in_background:

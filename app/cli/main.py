@@ -8,10 +8,9 @@ import signal
 import sys
 from pathlib import Path
 
-from handcue.app.cli import remote
+from handcue.app.cli import captures, remote
 from handcue.app.cli.problems import Problems
 from handcue.app.cli.training import evaluate, harden, study, train
-from handcue.app.support import home
 from handcue.inference.errors import HandcueError
 
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -47,20 +46,6 @@ def _doctor(args: argparse.Namespace, problems: Problems) -> None:
         problems.add("the app cannot run until the lines marked FAIL are mended")
 
 
-def _transfer(args: argparse.Namespace, problems: Problems) -> None:
-    from handcue.inference.captures.archive import export_captures, import_captures
-    from handcue.inference.captures.store import CaptureStore
-
-    store = CaptureStore(home.captures_folder())
-    try:
-        outcome = (export_captures if args.command == "export" else import_captures)(store, args.zip)
-    finally:
-        store.close()
-    for message in outcome.skipped:
-        problems.add(message)
-    print(outcome.summary(f"{args.command}ed"))
-
-
 def _parser() -> argparse.ArgumentParser:
     def shared(unset: object) -> tuple[argparse.ArgumentParser, ...]:
         """Options that may stand before or after the subcommand."""
@@ -90,11 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     capture = commands.add_parser("capture", parents=[model, source, window], help="open the window in capture mode")
     capture.add_argument("--label", default="none", metavar="NAME", help="of the captures (default: none)")
 
-    for name, text in (("export", "write all captures to a zip"), ("import", "add the captures in a zip")):
-        transfer = commands.add_parser(name, help=text)
-        transfer.add_argument("zip", type=Path, metavar="ZIP")
-        transfer.set_defaults(run=_transfer)
-
+    captures.add_to(commands)
     commands.add_parser("doctor", parents=[model], help="check this machine").set_defaults(run=_doctor)
     remote.add_to(commands)
     for command in (train, evaluate, harden, study):

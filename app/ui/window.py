@@ -27,6 +27,7 @@ from handcue.app.ui.stage.meter import Meter
 from handcue.app.ui.stage.no_picture import NoPicture
 from handcue.app.ui.stage.picture import Picture
 from handcue.app.ui.stage.stage import Stage
+from handcue.app.ui.stage.toasts import Notice
 from handcue.app.ui.views import View, Views
 from handcue.app.ui.widgets.bindings import follow
 from handcue.app.ui.widgets.controls import action_button, announce
@@ -85,7 +86,7 @@ class Window(Views):
         if event.key() != Qt.Key.Key_Space or self._state.mode is not Mode.CAPTURING:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
-            self.capture.trigger()
+            self.session.captures.trigger()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """The app may live on in the tray, where nothing would show that reactions are held back."""
@@ -97,10 +98,12 @@ class Window(Views):
         session, commands = self.session, self.session.commands
         self.picture = Picture(session.pipeline, session.reactions)
         self.no_picture = NoPicture(commands.camera_on, partial(session.player.play, DEMO))
-        self.silhouette = SilhouetteView(self.picture)
+        self.silhouette = SilhouetteView()
         self.stage = Stage(self, self.picture, self.no_picture, self.silhouette, self._state, self._settings)
         self.picture.clicked.connect(commands.take_back)
-        self.picture.previewed.connect(lambda: self.silhouette.update())
+        self.picture.previewed.connect(lambda preview: self.silhouette.present(preview.silhouette))
+        session.captures.caption.connect(self.stage.set_prompt)
+        session.captures.asked.connect(lambda question: self.stage.toasts.add(Notice(*question)))
         session.pipeline.looked.connect(self.stage.look)
         session.messages.warning.connect(self.stage.toasts.warn)
         session.messages.status.connect(self.stage.toasts.show_status)
@@ -109,7 +112,8 @@ class Window(Views):
     def _make_side(self, capture_label: str) -> None:
         session, state, settings = self.session, self._state, self._settings
         self.gestures = GesturesPage(state, settings, self.stage.seen, self._teach)
-        self.capture = CapturePanel(session, capture_label, self.stage.set_prompt)
+        session.captures.recorder.label = capture_label
+        self.capture = CapturePanel(session.captures)
         self.meeting = MeetingPanel(settings, state, session.meeting)
         pages = {
             Page.GESTURES: self.gestures,
@@ -150,18 +154,20 @@ class Window(Views):
         self.arrange(self.top_bar, self.stage, controls, small_controls, self._side_stack, action_button(leave))
 
     def _capture_actions(self) -> tuple[QAction, ...]:
-        add, library = partial(add_action, self), self.session.library
+        add, library = partial(add_action, self), self.session.captures.library
         return (
             add("Teach a gesture…", "T", self._teach, "plus"),
             add("Gallery…", "G", lambda: self._open(Gallery(library, self)), "gallery"),
             add("Capture mode", "C", self._toggle_capture, "capture"),
             add("Undo", "Ctrl+Z", library.undo, "undo"),
+            add("Redo", "Ctrl+Shift+Z; Ctrl+Y", library.redo, "redo"),
         )
 
     def _bind_capture_keys(self) -> None:
+        recorder = self.session.captures.recorder
         self._background_keys = (
-            add_action(self, "Take the background", "B", self.capture.take_background),
-            add_action(self, "Reset the background", "R", self.capture.reset),
+            add_action(self, "Take the background", "B", recorder.take_background),
+            add_action(self, "Reset the background", "R", recorder.reset_background),
         )
 
     def _refresh(self) -> None:
@@ -182,7 +188,7 @@ class Window(Views):
         dialog.open()
 
     def _teach(self) -> None:
-        self._open(TeachDialog(self.session, self))
+        self._open(TeachDialog(self.session.captures.teaching, self._settings, self))
 
     def _open_side(self, content: QWidget) -> None:
         self.set_view(View.NORMAL)

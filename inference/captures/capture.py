@@ -1,22 +1,24 @@
 """The capture format: a folder of four frames, the hand, a mask and a record. See docs/stored-data.md."""
 
-import json
+import codecs
 import math
 import re
 import unicodedata
 import uuid
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import unquote
 
+import msgspec
 import numpy as np
 
 from handcue.inference.errors import HandcueError
 from handcue.inference.geometry import Box, Image, cut, shrink
 from handcue.inference.gestures import EMOJI, NONE
-from handcue.inference.io import media
+from handcue.inference.io.pictures import check_picture, encode_picture
 from handcue.inference.results import Hand
 from handcue.inference.ring import FRAMES
 
@@ -24,13 +26,19 @@ FORMAT_VERSION = 1
 RECORD, HAND, MASK = "capture.json", "hand.jpg", "mask.png"
 FRAME_FILES = tuple(f"{number}.jpg" for number in range(FRAMES))
 FILES = (RECORD, *FRAME_FILES, HAND, MASK)
-HAND_SIZE, HAND_CONTEXT = 192, 2
-MAX_LABEL = 60
+INACTIVE = "inactive"  # an empty file, in a correction or taught capture that has no effect
+HAND_SIZE, HAND_CONTEXT = 192, 2  # pixels, and hand sizes
+MAX_LABEL, MAX_TEXT = 60, 200  # characters
 
 Files = dict[str, bytes]  # one capture's files, by name
+Text = Annotated[str, msgspec.Meta(max_length=MAX_TEXT)]
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f%<>:"/\\|?*]|^\.|\.$|^(?=(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]) *(\.|$)).')
 _NAME = re.compile(r"(\d{8}-\d{9}-[0-9a-f]{8})-(sample|correction|taught)")
+
+
+class NewerCaptureError(HandcueError):
+    """The capture is not damaged, and must be left as it is."""
 
 
 class Role(StrEnum):
@@ -40,11 +48,12 @@ class Role(StrEnum):
 
 
 class Entry(NamedTuple):
-    """What a capture's path says. Entries sort by the time they were taken."""
+    """What the names of a capture's folders and files say. Entries sort by the time they were taken."""
 
     id: str
     role: Role
     label: str
+    active: bool = True  # whether a correction or taught capture takes effect
 
     @classmethod
     def new(cls, role: Role, label: str) -> "Entry":
@@ -62,19 +71,29 @@ class Entry(NamedTuple):
         folder = _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", self.label)
         return f"{folder}/{self.id}-{self.role}"
 
+    @property
+    def taken(self) -> str:
+        """The UTC time in the basic form of ISO 8601."""
+        return f"{self.id[:8]}T{self.id[9:15]}Z"
+
+
+def clean_name(text: str) -> str:
+    """One spelling for names that differ in letter case, spacing or the encoding of accents."""
+    name = unicodedata.normalize("NFC", " ".join(text.lower().split()))
+    if len(name) > MAX_LABEL:
+        raise HandcueError(f"the name {name[:20]!r}… is longer than the limit of {MAX_LABEL} characters")
+    return name
+
 
 def clean_label(text: str) -> str:
-    """One spelling for labels that differ in letter case, spacing or the encoding of accents."""
-    label = unicodedata.normalize("NFC", " ".join(text.lower().split()))
-    if len(label) > MAX_LABEL:
-        raise HandcueError(f"the label {label[:20]!r}… is longer than the limit of {MAX_LABEL} characters")
+    label = clean_name(text)
     built_in = re.sub("[ -]", "_", label)
     return built_in if built_in in EMOJI else label or NONE
 
 
 @dataclass(frozen=True)
 class Moment:
-    """The ring's four frames, oldest first, and the hands in each. The hand that matters comes first."""
+    """The last four frames, oldest first, and the hands in each. The hand that matters comes first."""
 
     frames: tuple[Image, ...]
     hands: tuple[tuple[Hand, ...], ...]
@@ -89,38 +108,55 @@ class Moment:
         ordered = (sorted(hands, key=lambda hand: math.dist(hand.box.centre, box.centre)) for hands in self.hands)
         return Moment(self.frames, tuple(map(tuple, ordered)), self.mask)
 
-    def best_first(self) -> "Moment":
-        """With the hand that is most like a gesture first."""
-        return self.about(max(self.hands[-1], key=lambda hand: hand.score).box) if self.hand else self
+    def best_first(self, label: str = NONE) -> "Moment":
+        """With the hand first that is most like the label's gesture, or else like any gesture."""
+        best = max(self.hands[-1], key=lambda hand: hand.scores.get(label, hand.score), default=None)
+        return self.about(best.box) if best else self
 
 
-@dataclass(frozen=True)
-class Record:
-    boxes: list[list[Box]]  # for each frame
-    scores: dict[str, float]
-    model_version: str
-    misfired: str = ""  # of a correction: the gesture that fired
-    emoji: str = ""  # of a taught gesture
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+class Record(msgspec.Struct, frozen=True, kw_only=True):
+    """The contents of capture.json. Keys may be added without a new version, if they have a default."""
+
+    version: int = FORMAT_VERSION
+    boxes: list[list[Box]] = []  # for each frame
+    scores: dict[Text, Annotated[float, msgspec.Meta(ge=0, le=1)]] = {}
+    model_version: Text = ""
+    misfired: Text = ""  # of a correction: the gesture that fired
+    emoji: Text = ""  # of a taught gesture
+    person: Text = ""
+    sitting: Text = ""
+    prompt: Text = ""  # what a guided round asked for
+    blurred: bool = False  # all but the hands
 
     @classmethod
     def decode(cls, data: bytes, name: object) -> "Record":
+        data = data.removeprefix(codecs.BOM_UTF8)
         try:
-            stored = json.loads(data)
-            if stored["version"] > FORMAT_VERSION:
-                raise HandcueError(f"{name}: made by a newer Handcue (capture format {stored['version']})")
-            boxes = [[Box(*map(float, box)) for box in frame] for frame in stored["boxes"]]
-            if len(boxes) != FRAMES or not all(0 < box.area < 1e9 for frame in boxes for box in frame):
-                raise ValueError("bad boxes")
-            scores = {gesture: float(score) for gesture, score in stored["scores"].items()}
-            return cls(boxes, scores, *(str(stored[key]) for key in ("model_version", "misfired", "emoji")))
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            raise HandcueError(f"{name}: the capture's record is damaged") from error
+            if (version := msgspec.json.decode(data, type=_Versioned).version) > FORMAT_VERSION:
+                raise NewerCaptureError(f"{name}: made by a newer Handcue (capture format {version})")
+            record = msgspec.json.decode(data, type=cls)
+            if len(record.boxes) != FRAMES or not all(_is_sound(box) for frame in record.boxes for box in frame):
+                raise ValueError("impossible boxes")
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise HandcueError(f"{name}: the capture's record is damaged ({error})") from error
+        return record
+
+    def encode(self) -> bytes:
+        return msgspec.json.encode(self)
+
+    @property
+    def probabilities(self) -> dict[str, float]:
+        """The scores, and what they leave for `none`."""
+        return {**self.scores, NONE: max(1 - sum(self.scores.values()), 0)}
 
     @property
     def prediction(self) -> tuple[str, float]:
         """The likeliest class, `none` included, and its probability."""
-        scores = {**self.scores, NONE: max(1 - sum(self.scores.values()), 0)}
-        return max(scores.items(), key=lambda item: item[1])
+        return max(self.probabilities.items(), key=lambda item: item[1])
 
     @property
     def box(self) -> Box | None:
@@ -135,24 +171,51 @@ class Record:
         return Box.around(HAND_SIZE / 2, HAND_SIZE / 2, box.width * scale, box.height * scale)
 
 
-def encode(moment: Moment, model_version: str, misfired: str = "", emoji: str = "") -> Files:
-    hand, newest = moment.hand, moment.frames[-1]
+def _is_sound(box: Box) -> bool:
+    return -1e5 < box.x0 < box.x1 < 1e5 and -1e5 < box.y0 < box.y1 < 1e5
+
+
+def hand_window(box: Box | None, frame: Image) -> Box:
+    """What the picture of the hand shows. With no hand, that is the whole frame."""
+    return box.square(HAND_CONTEXT) if box else Box(0, 0, *frame.shape[1::-1]).square()
+
+
+def encode_frames(frames: Sequence[Image], box: Box | None) -> Files:
+    """The four frames, and the picture of the hand in the last."""
+    images = (*frames, cut(frames[-1], hand_window(box, frames[-1]), HAND_SIZE))
+    return {name: encode_picture(image, name) for name, image in zip((*FRAME_FILES, HAND), images, strict=True)}
+
+
+def encode(moment: Moment, model_version: str, **details: Any) -> Files:
+    """`details` are further fields of the record."""
     boxes = [[Box(*np.round(hand.box, 1).tolist()) for hand in hands] for hands in moment.hands]
-    scores = {gesture: round(score, 4) for gesture, score in hand.scores.items()} if hand else {}
-    record = {"version": FORMAT_VERSION, **asdict(Record(boxes, scores, model_version, misfired, emoji))}
-    window = hand.box.square(HAND_CONTEXT) if hand else Box(0, 0, *newest.shape[1::-1]).square()
-    pictures = {**dict(zip(FRAME_FILES, moment.frames, strict=True)), HAND: cut(newest, window, HAND_SIZE)}
+    scores = moment.hand.scores if moment.hand else {}
+    rounded = {gesture: round(float(score), 4) for gesture, score in scores.items()}
+    record = Record(boxes=boxes, scores=rounded, model_version=model_version, **details)
+    files = {RECORD: record.encode(), **encode_frames(moment.frames, moment.hand.box if moment.hand else None)}
     if moment.mask is not None:
-        pictures[MASK] = (shrink(moment.mask, newest.shape[1::-1]) > 127).astype(np.uint8) * 255
-    files = {name: media.encode_picture(image, name) for name, image in pictures.items()}
-    return {RECORD: json.dumps(record, ensure_ascii=False).encode(), **files}
+        mask = shrink(moment.mask, moment.frames[-1].shape[1::-1]) > 127
+        files[MASK] = encode_picture(mask.astype(np.uint8) * 255, MASK)
+    return files
+
+
+def amended(record_data: bytes, **details: Any) -> bytes:
+    """A sound record with some fields changed. Keys that a later release added are kept."""
+    return msgspec.json.encode(msgspec.json.decode(record_data.removeprefix(codecs.BOM_UTF8)) | details)
+
+
+def check_part(file: str, data: bytes, name: object) -> None:
+    """Refuse one file of a capture, if it is damaged, too large or from a newer version."""
+    if file == RECORD:
+        Record.decode(data, name)
+    else:
+        check_picture(data, f"{name}/{file}")
 
 
 def check(files: Files, name: object) -> None:
     """Refuse a capture that is damaged, incomplete or from a newer version."""
-    if RECORD in files:
-        Record.decode(files[RECORD], name)
-    if missing := set(FILES) - {MASK} - files.keys():
-        raise HandcueError(f"{name}: the capture lacks {', '.join(sorted(missing))}")
-    for file in files.keys() - {RECORD}:
-        media.decode_picture(files[file], f"{name}/{file}")
+    for file in FILES:
+        if file in files:
+            check_part(file, files[file], name)
+        elif file != MASK:
+            raise HandcueError(f"{name}: the capture lacks {file}")

@@ -3,19 +3,27 @@
 import contextlib
 import os
 import shutil
-import time
-import uuid
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from handcue.inference.captures import capture as captures
-from handcue.inference.captures.capture import Entry, Files, Record
+from handcue.inference.captures.capture import INACTIVE, Entry, Files, NewerCaptureError, Record, Role
+from handcue.inference.captures.scratch import Scratch, Spooled
 from handcue.inference.errors import HandcueError
 from handcue.inference.geometry import Image
-from handcue.inference.io import media
-from handcue.inference.io.files import read_file, write_durably
+from handcue.inference.io.files import write_durably
+from handcue.inference.io.limits import check_size
+from handcue.inference.io.pictures import decode_picture
 
-STALE_SECONDS = 24 * 3600
+MAX_FILE_BYTES = 30 * 10**6  # of one file of a capture
+
+
+class Deleted(NamedTuple):
+    """What `CaptureStore.restore` needs."""
+
+    entry: Entry
+    spooled: Spooled
 
 
 @contextlib.contextmanager
@@ -23,15 +31,24 @@ def _reported(what: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise HandcueError(f"{what}: {error.strerror}") from error
+        raise HandcueError(f"{what}: {error.strerror or error}") from error
 
 
 class CaptureStore:
+    """One thread may change it while others read it. Several processes may share the folder."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        # Half-written and deleted captures wait here. Each running copy has a folder of its own.
-        self._aside = folder.with_name(f".{folder.name}-aside") / uuid.uuid4().hex
-        self._found_at: dict[Entry, str] = {}  # a label's folder may have been typed in another spelling
+        self.scratch = Scratch(folder.with_name(f".{folder.name}-aside"))
+        self.scratch.sweep()
+        self._unrestored: set[Deleted] = set()
+        self._found_at: dict[tuple[str, str], str] = {}  # a label's folder may have been typed in another spelling
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def entries(self) -> list[Entry]:
         """Newest first, from names alone."""
@@ -40,58 +57,130 @@ class CaptureStore:
             with contextlib.suppress(HandcueError, OSError):
                 for name in os.listdir(label):  # noqa: PTH208 - a Path for each is several times slower
                     if entry := Entry.parse(label.name, name):
+                        if entry.role != Role.SAMPLE and (label / name / INACTIVE).exists():
+                            entry = entry._replace(active=False)
                         found[entry] = f"{label.name}/{name}"
-        self._found_at = found
+        self._found_at = {(entry.id, entry.label): path for entry, path in found.items()}
         return sorted(found, reverse=True)
 
     def path(self, entry: Entry) -> Path:
-        return self.folder / (self._found_at.get(entry) or entry.path)
+        return self.folder / self._relative(entry)
+
+    def read(self, entry: Entry, file: str) -> bytes:
+        path = f"{self.folder}/{self._relative(entry)}/{file}"  # text, as a Path takes longer to make than to read
+        with _reported(path):
+            check_size(path, size := os.stat(path).st_size, MAX_FILE_BYTES)  # noqa: PTH116
+            if size == 0:
+                return b""  # nor is a pipe or a device opened
+            with open(path, "rb", buffering=0) as opened:  # noqa: PTH123
+                return opened.read()
 
     def record(self, entry: Entry) -> Record:
-        return Record.decode(read_file(self.path(entry) / captures.RECORD), self.path(entry))
+        return Record.decode(self.read(entry, captures.RECORD), f"{self.folder}/{self._relative(entry)}")
 
-    def hand_picture(self, entry: Entry) -> Image:
-        return media.read_picture(self.path(entry) / captures.HAND)
+    def picture(self, entry: Entry, file: str) -> Image:
+        return decode_picture(self.read(entry, file), self.path(entry) / file)
 
     def files(self, entry: Entry) -> Files:
-        paths = [self.path(entry) / name for name in captures.FILES]
-        return {path.name: read_file(path) for path in paths if path.name != captures.MASK or path.exists()}
+        """Those that are there, whether or not they are damaged."""
+        with _reported(str(path := self.path(entry))):
+            present = os.listdir(path)  # noqa: PTH208
+        return {file: self.read(entry, file) for file in captures.FILES if file in present}
 
-    def add(self, entry: Entry, files: Files) -> None:
-        draft = self._aside / f"{entry.id}.part"
-        try:
-            with _reported(f"{self.folder}: the capture was not stored"):
-                draft.mkdir(parents=True)
-                for name, data in files.items():
-                    write_durably(draft / name, data)
-                self._move(draft, self.path(entry))
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+    def add(self, entry: Entry, files: Files, durably: bool = True) -> bool:
+        """False if it is there already. Without `durably`, call `flush` after the last."""
+        with _reported(f"{self.folder}: the capture was not stored"):
+            (draft := self.scratch.new_path()).mkdir()
+            try:
+                for file, data in (files if entry.active else files | {INACTIVE: b""}).items():
+                    (write_durably if durably else Path.write_bytes)(draft / file, data)
+                self._rename(draft, self.path(entry))
+            except BaseException as error:
+                shutil.rmtree(draft, ignore_errors=True)
+                if isinstance(error, OSError) and (self.path(entry) / captures.RECORD).exists():
+                    return False
+                raise
+        return True
 
-    def relabel(self, entry: Entry, label: str) -> Entry:
+    def flush(self) -> None:
+        """Waits for the disk once, rather than for each file. Windows has no such call, and flushes within seconds."""
+        if hasattr(os, "sync"):
+            os.sync()
+
+    def write(self, entry: Entry, file: str, data: bytes) -> None:
+        """Adds or replaces one file of a capture."""
+        with _reported(f"{self.path(entry)}: not changed"):
+            draft = self.scratch.new_path()
+            try:
+                write_durably(draft, data)
+                draft.replace(self.path(entry) / file)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def mend(self, entry: Entry, files: Files) -> bool:
+        """Replaces what is missing, damaged or blurred with the files of a sound copy. Returns whether any was."""
+        stored = self.files(entry)
+        if stored == files or Record.decode(files[captures.RECORD], entry.path).blurred:
+            return False
+        unsound = [file for file in files if not self._is_sound(entry, file, stored.get(file, b""))]
+        if captures.RECORD not in unsound and self.record(entry).blurred:
+            unsound = sorted(files, key=captures.RECORD.__eq__)  # the record last, so that a kill can be made good
+        for file in unsound:
+            self.write(entry, file, files[file])
+        return bool(unsound)
+
+    def move(self, entry: Entry, to: Entry) -> None:
+        """Changes its label, or whether it is active."""
         self.record(entry)  # a newer version is left untouched
-        relabelled = entry._replace(label=captures.clean_label(label))
-        with _reported(f"{self.path(entry)}: not relabelled"):
-            self._move(self.path(entry), self.path(relabelled))
-        return relabelled
+        with _reported(f"{self.path(entry)}: not changed"):
+            if to.label != entry.label:
+                self._rename(self.path(entry), self.path(to))
+            if to.active != entry.active:
+                marker = self.path(to) / INACTIVE
+                marker.unlink(missing_ok=True) if to.active else marker.touch()
 
-    def delete(self, entry: Entry) -> None:
-        """It can be restored until `close`."""
-        with _reported(f"{self.path(entry)}: not deleted"):
-            self._move(self.path(entry), self._aside / entry.id)
+    def delete(self, entry: Entry) -> Deleted:
+        """Its files are erased at once. A copy, which ends with this process, lets it be restored until `close`."""
+        with _reported(f"{(path := self.path(entry))}: not deleted"):
+            files = {file.name: file.read_bytes() for file in path.iterdir() if file.is_file()}
+            deleted = Deleted(entry, self.scratch.spool(files))
+            shutil.rmtree(path.rename(self.scratch.new_path()), ignore_errors=True)
+        return deleted
 
-    def restore(self, entry: Entry) -> None:
-        with _reported(f"{self.path(entry)}: not restored"):
-            self._move(self._aside / entry.id, self.path(entry))
+    def restore(self, deleted: Deleted) -> None:
+        """If it has been imported again meanwhile, that copy stays. If it fails, `close` tries again."""
+        entry, name = deleted.entry, deleted.entry.path.partition("/")[2]
+        self._unrestored.add(deleted)
+        if not any(self.folder.glob(f"*/{name}/{captures.RECORD}")):
+            self.add(entry, self.scratch.read(deleted.spooled))
+        self._unrestored.remove(deleted)
 
     def close(self) -> None:
-        """Erase what was deleted, and what a killed copy left aside."""
-        for aside in self._aside.parent.glob("*"):
-            with contextlib.suppress(OSError):
-                if aside == self._aside or time.time() - aside.stat().st_mtime > STALE_SECONDS:
-                    shutil.rmtree(aside)
+        """What the user asked to have back, and still cannot be restored, is kept in a folder beside the store."""
+        for deleted in list(self._unrestored):
+            try:
+                self.restore(deleted)
+            except HandcueError:
+                beside = CaptureStore(self.folder.with_name(f"{self.folder.name}-not-restored"))
+                with beside, contextlib.suppress(HandcueError):
+                    beside.add(deleted.entry, self.scratch.read(deleted.spooled))
+        self._unrestored.clear()
+        self.scratch.close()
+
+    def _relative(self, entry: Entry) -> str:
+        return self._found_at.get((entry.id, entry.label)) or entry.path
+
+    def _is_sound(self, entry: Entry, file: str, data: bytes) -> bool:
+        try:
+            captures.check_part(file, data, self.path(entry))
+        except NewerCaptureError:
+            raise
+        except HandcueError:
+            return False
+        return True
 
     @staticmethod
-    def _move(source: Path, target: Path) -> None:
-        target.parent.mkdir(parents=True, exist_ok=True)
+    def _rename(source: Path, target: Path) -> None:
+        if not target.parent.is_dir():
+            target.parent.mkdir(parents=True, exist_ok=True)
         source.rename(target)

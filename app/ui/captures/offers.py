@@ -1,43 +1,61 @@
-"""Keep or drop each false alarm and near miss of the run."""
+"""Keep or drop each reaction and near miss."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
-from handcue.app.session import Session
-from handcue.app.ui.captures.card import CaptureCard
-from handcue.app.ui.widgets import button, filled, label_box
-from handcue.inference.captures.capture import Role
-from handcue.inference.gestures import NONE
+from handcue.app.captures.offers import Offer, Offers, clock
+from handcue.app.ui.captures.fields import label_box, name_field
+from handcue.app.ui.captures.viewer import CaptureViewer
+from handcue.app.ui.widgets import button, filled, form, heading, hint_label
 
 
 class OffersDialog(QDialog):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, offers: Offers, parent: QWidget) -> None:
         super().__init__(parent)
+        self.setWindowTitle("Handcue: keep or drop")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, self._card, self._label = session, CaptureCard(session, side=256), label_box(NONE, [])
-        form = QFormLayout()
-        form.addRow("Keep as", self._label)
-        choices = filled(
-            QHBoxLayout(), button("&Keep", self.keep), button("&Drop", self.drop), button("Later", self.reject)
-        )
-        filled(QVBoxLayout(self), self._card, choices).insertLayout(1, form)
-        self._present()
+        self.resize(720, 680)
+        self._offers, self._viewer = offers, CaptureViewer()
+        self._shown: Offer | None = None
+        self._count, self._progress = heading(), hint_label()
+        self.label, self.person = label_box(), name_field("Person", placeholder="Whose hand it is")
+        self._choices = (button("Drop (D)", self.drop, "trash"), button("Keep (K)", self.keep, "check", primary=True))
+        fields = filled(QHBoxLayout(), form(("Keep &as", self.label)), form(("&Person", self.person)))
+        buttons = filled(QHBoxLayout(), button("Later", self.reject), None, *self._choices)
+        filled(QVBoxLayout(self), self._count, self._progress, self._viewer, fields, buttons).setStretch(2, 1)
+        for key, action in (("K", self.keep), ("D", self.drop), ("Del", self.drop)):
+            QShortcut(key, self, autoRepeat=False).activated.connect(action)
+        self.label.activated.connect(self._leave_field)
+        for field in (self.label.lineEdit(), self.person):
+            if field:
+                field.returnPressed.connect(self._leave_field)
+        offers.changed.connect(self._follow)
+        self._follow()
+        self._leave_field()
 
     def keep(self) -> None:
-        files = self._shown
-        self._session.library.add(Role.SAMPLE, self._label.currentText(), lambda: [files], lambda _: None)
-        self.drop()
+        if self._shown:
+            self._offers.keep(self._shown, self.label.currentText(), self.person.text())
 
     def drop(self) -> None:
-        if self._shown in self._session.offers:  # newer ones may have pushed it out
-            self._session.offers.remove(self._shown)
-        self._session.offered.emit()
-        if self._session.offers:
-            self._present()
-        else:
-            self.accept()
+        if self._shown:
+            self._offers.drop(self._shown)
 
-    def _present(self) -> None:
-        self._shown = self._session.offers[0]
-        self._card.present(self._shown)
-        self.setWindowTitle(f"Handcue: {len(self._session.offers)} offers")
+    def _leave_field(self) -> None:
+        self._viewer.setFocus()
+
+    def _follow(self) -> None:
+        offers = self._offers
+        self._count.setText(f"{len(offers.waiting)} to review")
+        self._progress.setText(offers.progress or "Only what you keep is stored.")
+        for choice in self._choices:
+            choice.setEnabled(bool(offers.waiting))
+        if self._shown in offers.waiting:
+            return
+        self._shown = offer = next(iter(offers.waiting), None)
+        if offer is None:
+            self._viewer.say("Searching…" if offers.is_searching else "Nothing is left to review.")
+        else:
+            self._viewer.present(offer.files, "" if offer.seconds is None else f"at {clock(offer.seconds)}")
+            self.person.setText(offer.person or self.person.text())

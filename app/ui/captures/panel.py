@@ -1,111 +1,145 @@
-"""Capture mode: B, R and Space, the label, and the last capture."""
+"""The page of capture mode: who is captured, a guided round, single captures, and offers."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QProgressBar, QPushButton, QSpinBox, QWidget
 
-from handcue.app.captures.near_misses import NearMisses
-from handcue.app.session import Session
-from handcue.app.ui.captures.card import CaptureCard
+from handcue.app.captures.captures import Captures
+from handcue.app.captures.offers import Offers
+from handcue.app.ui.captures.fields import label_box, name_field
 from handcue.app.ui.captures.offers import OffersDialog
-from handcue.app.ui.widgets import button, filled, label_box, named, switch
-from handcue.inference.background import Background
-from handcue.inference.captures import capture as captures
-from handcue.inference.captures.capture import Files, Role
+from handcue.app.ui.captures.round_dialog import RoundDialog
+from handcue.app.ui.captures.viewer import HandAndSilhouette
+from handcue.app.ui.widgets import button, card, filled, form, heading, named, panel_layout, switch, text_label
+from handcue.inference.captures.capture import Files
 
-BURST_GAP_MS = 400
-_NO_PICTURE = "There is no picture yet."
+
+class _NumberBox(QSpinBox):
+    """A number has no use for Space, so the key goes on capturing."""
+
+    def __init__(self, minimum: int, maximum: int, suffix: str, on_space: Callable[[], None]) -> None:
+        super().__init__(minimum=minimum, maximum=maximum, suffix=suffix)
+        self._on_space = on_space
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Space:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.interpretText()
+            self.window().setFocus()
+            self._on_space()
 
 
 class CapturePanel(QWidget):
-    def __init__(self, session: Session, label: str, set_caption: Callable[[str], None]) -> None:
+    def __init__(self, captures: Captures) -> None:
         super().__init__()
-        self._session, self._set_caption = session, set_caption
-        self._seconds_left = self._captures_left = 0
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._step)
-        self.label = label_box(label, [])
-        self.countdown = named(QSpinBox(maximum=10, suffix=" s"), "Countdown")
-        self.burst = named(QSpinBox(minimum=1, maximum=50), "Captures for one press")
-        for editor in (self.label.lineEdit(), self.countdown.lineEdit(), self.burst.lineEdit()):
-            if editor:
-                editor.returnPressed.connect(self._leave_field)
+        self._captures, self._round, recorder = captures, captures.round, captures.recorder
+        self.person = name_field("Person", recorder.person, "Who is captured")
+        self.sitting, self.label = name_field("Sitting", recorder.sitting), label_box(recorder.label)
+        self.countdown = _NumberBox(0, 10, " s", captures.trigger)
+        self.burst = named(_NumberBox(1, 50, "", captures.trigger), "Captures for one press")
+        for changed, field in (
+            (self.person.textChanged, "person"),
+            (self.sitting.textChanged, "sitting"),
+            (self.label.currentTextChanged, "label"),
+            (self.countdown.valueChanged, "countdown_seconds"),
+            (self.burst.valueChanged, "burst"),
+        ):
+            changed.connect(partial(setattr, recorder, field))
+        for line in (
+            self.person,
+            self.sitting,
+            self.label.lineEdit(),
+            self.countdown.lineEdit(),
+            self.burst.lineEdit(),
+        ):
+            if line:
+                line.returnPressed.connect(self._leave_field)
         self.label.activated.connect(self._leave_field)
-        form = QFormLayout()
-        for caption, field in (("Label", self.label), ("Countdown", self.countdown), ("Burst", self.burst)):
-            form.addRow(caption, field)
-        self.card = CaptureCard(session)
-        self._review = button("", lambda: OffersDialog(session, self).open())
-        offering = switch("Offer false alarms and near misses", False, self._set_offering)
-        keys = filled(QHBoxLayout(), button("B  Background", self.take_background), button("R  Reset", self.reset))
-        column = filled(
-            QVBoxLayout(self), keys, button("Space  Capture", self.trigger), self.card, offering, self._review, None
+        self._pictures, self.verdict = HandAndSilhouette(), text_label()
+        self._last = card(self._pictures, self.verdict)
+        self._last.hide()
+        panel_layout(self, self._round_card(), self._single_card(), self._last, self._offers_card())
+        captures.judged.connect(self._show_last)
+
+    def _round_card(self) -> QWidget:
+        self._start = button("Guided round…", self._set_up_round, "play", primary=True)
+        self._progress = named(QProgressBar(format="%v of %m"), "Captures of this round")
+        self._running = (button("Skip", self._round.skip, "right"), button("Stop (Space)", self._round.stop, "close"))
+        fields = form(("Person", self.person), ("Sitting", self.sitting))
+        made = card(fields, self._progress, self._start, filled(QHBoxLayout(), *self._running))
+        self._round.changed.connect(self._follow_round)
+        self._follow_round()
+        return made
+
+    def _single_card(self) -> QWidget:
+        recorder = self._captures.recorder
+        keys = (button("Background (B)", recorder.take_background), button("Reset (R)", recorder.reset_background))
+        return card(
+            form(("Label", self.label), ("Countdown", self.countdown), ("Burst", self.burst)),
+            button("Capture (Space)", self._captures.trigger, "capture"),
+            filled(QHBoxLayout(), *keys),
         )
-        column.insertLayout(2, form)
-        session.offered.connect(self._count_offers)
+
+    def _offers_card(self) -> QWidget:
+        camera, recording = self._captures.camera_offers, self._captures.recording_offers
+        self._reviews = {
+            offers: (button("", partial(self._review, offers), "gallery"), source)
+            for offers, source in ((camera, "the camera"), (recording, "the recording"))
+        }
+        reviews: list[QPushButton] = [review for review, _ in self._reviews.values()]
+        made = card(
+            heading("False alarms and near misses"),
+            switch("Offer those at the camera", False, camera.set_collecting),
+            button("Search a recording…", self._search, "search"),
+            *reviews,
+        )
+        for offers in self._reviews:
+            offers.changed.connect(self._count_offers)
         self._count_offers()
-
-    def take_background(self) -> None:
-        if (moment := self._session.moment) is None:
-            self._session.noted.emit(_NO_PICTURE)
-            return
-        self._session.control(background=Background(moment.frames))
-        self._session.noted.emit("Background taken" + (", but with a hand in it." if moment.hand else "."))
-
-    def reset(self) -> None:
-        self._session.control(background=None)
-        self._session.noted.emit("Background reset.")
-
-    def trigger(self) -> None:
-        """Starts the countdown and the burst, or stops them."""
-        if self._timer.isActive():
-            self.stop()
-        else:
-            self._seconds_left, self._captures_left = self.countdown.value(), self.burst.value()
-            self._step()
-
-    def stop(self) -> None:
-        self._timer.stop()
-        self._set_caption("")
-
-    def _step(self) -> None:
-        if self._seconds_left:
-            self._set_caption(f"Capturing in {self._seconds_left}")
-            self._seconds_left -= 1
-            self._timer.start(1000)
-            return
-        self._capture()
-        self._captures_left -= 1
-        self._set_caption(f"{self._captures_left} to go" if self._captures_left else "")
-        if self._captures_left:
-            self._timer.start(BURST_GAP_MS)
-
-    def _capture(self) -> None:
-        session, label = self._session, self.label.currentText()
-        moment, background = session.moment, session.pipeline.controls.background
-        if moment is None:
-            session.noted.emit(_NO_PICTURE)
-            return
-
-        def draft() -> list[Files]:
-            silhouette = background and background.subtract(moment.frames[-1])
-            mask = silhouette.mask if silhouette and not silhouette.camera_moved else None
-            return [captures.encode(replace(moment.best_first(), mask=mask), session.recognizer.model_version)]
-
-        def stored(drafts: list[Files]) -> None:
-            session.say(self.card.present(drafts[0]))
-            session.noted.emit(f"Stored as “{captures.clean_label(label)}”. Ctrl+Z undoes this.")
-
-        session.library.add(Role.SAMPLE, label, draft, stored)
+        return made
 
     def _leave_field(self) -> None:
         self.window().setFocus()
 
-    def _set_offering(self, on: bool) -> None:
-        self._session.near_misses = NearMisses() if on else None
+    def _open(self, dialog: QDialog) -> None:
+        dialog.finished.connect(self.activateWindow)  # with no window manager, the keys would stay dead
+        dialog.finished.connect(self._leave_field)
+        dialog.open()
+
+    def _set_up_round(self) -> None:
+        self._open(RoundDialog(self._round, self._captures.recorder, self))
+
+    def _follow_round(self) -> None:
+        running = self._round.is_running
+        self.person.setText(self._captures.recorder.person)
+        self._progress.setMaximum(self._round.target)
+        self._progress.setValue(self._round.count)
+        self._progress.setVisible(self._round.target > 0)
+        self._start.setVisible(not running)
+        for widget in self._running:
+            widget.setVisible(running)
+        for field in (self.person, self.sitting):
+            field.setEnabled(not running)
+
+    def _show_last(self, files: Files, verdict: str) -> None:
+        self._pictures.present(files)
+        self.verdict.setText(verdict)
+        self._last.show()
+
+    def _search(self) -> None:
+        if path := QFileDialog.getOpenFileName(self, "Search a recording")[0]:
+            self._captures.recording_offers.search(Path(path))
+            self._review(self._captures.recording_offers)
+
+    def _review(self, offers: Offers) -> None:
+        self._open(OffersDialog(offers, self))
 
     def _count_offers(self) -> None:
-        self._review.setText(f"Review {len(self._session.offers)} offers…")
-        self._review.setVisible(bool(self._session.offers))
+        for offers, (review, source) in self._reviews.items():
+            review.setText(f"Review {len(offers.waiting)} from {source}…")
+            review.setVisible(bool(offers.waiting) or offers.is_searching)

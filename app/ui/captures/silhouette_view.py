@@ -1,35 +1,40 @@
 """The live silhouette beside the picture, in capture mode."""
 
-import cv2
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from handcue.app.ui.stage.picture import BACKDROP, Picture
-from handcue.app.ui.widgets import as_pixmap, named
+from handcue.app.ui.captures.viewer import centred
+from handcue.app.ui.stage.picture import BACKDROP
+from handcue.app.ui.widgets import as_pixmap, colours, named
+from handcue.app.ui.widgets.images import round_off
+from handcue.inference.background import Silhouette
 
 
 class SilhouetteView(QWidget):
-    def __init__(self, picture: Picture) -> None:
+    def __init__(self) -> None:
         super().__init__()
         named(self, "Silhouette").setMinimumWidth(200)
-        self._picture = picture
+        self._silhouette: Silhouette | None = None
 
     @property
     def hint(self) -> str:
-        silhouette = self._picture.preview and self._picture.preview.silhouette
-        if not silhouette:
-            return "Take your hands out of view,\nand press B for the background."
-        return "The camera moved: press B again." if silhouette.camera_moved else ""
+        if not self._silhouette:
+            return "For a silhouette, take your hands out of view, and press B."
+        return "The camera moved: press B again." if self._silhouette.camera_moved else ""
+
+    def present(self, silhouette: Silhouette | None) -> None:
+        if silhouette is not self._silhouette:
+            self._silhouette = silhouette
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        preview = self._picture.preview
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), BACKDROP)
-            if preview and preview.silhouette and not self.hint:
-                image = as_pixmap(cv2.flip(preview.silhouette.mask, 1))
-                area = QRect(0, 0, *image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio).toTuple())
-                area.moveCenter(self.rect().center())
-                painter.drawPixmap(area, image)
+            if self._silhouette and not self.hint:
+                mirrored = as_pixmap(self._silhouette.mask[:, ::-1])
+                painter.drawPixmap(centred(mirrored.size(), self.rect()), mirrored)
             painter.setPen(Qt.GlobalColor.white)
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.hint)
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(self.rect().adjusted(16, 0, -16, 0), flags, self.hint)
+            round_off(painter, self.rect().toRectF(), colours().window)

@@ -1,99 +1,62 @@
-"""Teach a gesture: name it, pick an emoji, hold it for ten captures."""
-
-import math
-from functools import partial
+"""Teach a gesture: name it, pick an emoji, and hold it for ten captures."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QLineEdit, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
-from handcue.app.session import Session
-from handcue.app.ui.widgets import MORE_EMOJI, button, emoji_box, filled, named, text_label
-from handcue.inference import HandcueError, Result
-from handcue.inference.captures import capture as captures
-from handcue.inference.captures.capture import MAX_LABEL, Moment, Role
-from handcue.inference.gestures import EMOJI, NONE, title
-from handcue.inference.personalization.enrolment import look_alike
+from handcue.app.captures.teaching import CAPTURES, Stage, Teaching
+from handcue.app.settings_store import SettingsStore
+from handcue.app.ui.captures.fields import name_field
+from handcue.app.ui.widgets import button, filled, form, heading, named, text_label
+from handcue.app.ui.widgets.emoji_picker import EmojiButton
 
-CAPTURES = 10
-READY_SECONDS, GAP_SECONDS = 3.0, 0.45
+WIDTH = 340
 
 
 class TeachDialog(QDialog):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, teaching: Teaching, settings: SettingsStore, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Handcue: teach a gesture")
-        self.setMinimumWidth(340)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, self._label = session, ""
-        self._moments: list[Moment] = []
-        self._due: float | None = None
-        self.name, self.emoji = named(QLineEdit(maxLength=MAX_LABEL), "Name"), emoji_box("Emoji", MORE_EMOJI[0])
-        self.advice = text_label(f"Handcue stores {CAPTURES} captures of you making it, on this computer only.")
-        self._progress = named(QProgressBar(maximum=CAPTURES, value=0, format="%v of %m"), "Captures")
-        self.go = button("Start", self._go)
+        self.setMinimumWidth(WIDTH)
+        self._teaching = teaching
+        self.name, self.emoji = name_field("Name"), EmojiButton("Emoji", "❤️", settings)
+        self.advice = text_label()
+        self.advice.setMinimumHeight(3 * self.advice.fontMetrics().lineSpacing())
+        self._progress = named(QProgressBar(maximum=CAPTURES, format="%v of %m"), "Captures")
+        self.go = button("Start", self._go, primary=True)
         self.go.setDefault(True)
-        form = QFormLayout()
-        form.addRow("&Name", self.name)
-        form.addRow("&Emoji", self.emoji)
-        buttons = filled(QHBoxLayout(), None, self.go, button("Cancel", self.reject))
-        filled(QVBoxLayout(self), self.advice, self._progress, buttons).insertLayout(0, form)
-        self.move(parent.frameGeometry().right() - self.minimumWidth(), parent.frameGeometry().top() + 80)
+        filled(
+            QVBoxLayout(self),
+            heading("Teach a gesture", large=True),
+            form(("&Name", self.name), ("&Emoji", self.emoji)),
+            self.advice,
+            self._progress,
+            filled(QHBoxLayout(), None, button("Cancel", self.reject), self.go),
+        )
+        corner = parent.window().frameGeometry()  # beside the picture, which the user has to see
+        self.move(corner.right() - WIDTH, corner.top() + 80)
         self.name.setFocus()
-        session.teaching = True
-        session.pipeline.looked.connect(self._on_looked)
+        teaching.changed.connect(self._follow)
+        teaching.begin()
 
-    def done(self, result: int) -> None:
-        self._session.teaching, self._label = False, ""
-        super().done(result)
+    def reject(self) -> None:
+        self._teaching.end()
 
     def _go(self) -> None:
-        if len(self._moments) == CAPTURES:
-            self._store()
-            return
-        try:
-            label = captures.clean_label(self.name.text())
-            if label in (NONE, *EMOJI):
-                raise HandcueError("give it a name that no built-in gesture has")
-            if not self.emoji.currentText().strip():
-                raise HandcueError("give it an emoji")
-        except HandcueError as error:
-            self.advice.setText(f"Not yet: {error}.")
-            return
-        self._label = label
-        self._session.set_paused(False)
-        for widget in (self.go, self.name, self.emoji):
-            widget.setEnabled(False)
-
-    def _on_looked(self, result: Result, moment: Moment, seconds: float) -> None:
-        if not self._label or len(self._moments) == CAPTURES:
-            return
-        self._due = self._due or seconds + READY_SECONDS
-        if seconds < self._due:
-            if not self._moments:
-                self.advice.setText(f"Make the gesture. Starting in {math.ceil(self._due - seconds)}…")
-        elif len(moment.hands[-1]) != 1:
-            self.advice.setText("Show one hand only." if moment.hand else "Show your hand to the camera.")
+        if self._teaching.stage is Stage.CONFIRMING:
+            self._teaching.keep()
         else:
-            self.advice.setText("Hold it. Slowly turn it a little, and move it nearer and farther.")
-            self._moments.append(moment)
-            self._due = seconds + GAP_SECONDS
-            self._progress.setValue(len(self._moments))
-            if len(self._moments) == CAPTURES:
-                self._review()
+            self._teaching.record(self.name.text(), self.emoji.emoji)
 
-    def _review(self) -> None:
-        if near := look_alike(self._label, [moment.hands[-1][0] for moment in self._moments]):
-            self.advice.setText(f"This is very like “{title(near)}”, and would take its place. Nothing is stored yet.")
-            self.go.setText("Keep it anyway")
-            self.go.setEnabled(True)
-        else:
-            self._store()
-
-    def _store(self) -> None:
-        session, moments, label = self._session, self._moments, self._label
-        encode = partial(
-            captures.encode, model_version=session.recognizer.model_version, emoji=self.emoji.currentText().strip()
-        )
-        done = f"“{title(label)}” is taught. Try it."
-        session.library.add(Role.TAUGHT, label, lambda: list(map(encode, moments)), lambda _: session.noted.emit(done))
-        self.accept()
+    def _follow(self) -> None:
+        stage = self._teaching.stage
+        if stage is Stage.OFF:
+            self._teaching.changed.disconnect(self._follow)
+            super().reject()
+            return
+        self.advice.setText(self._teaching.advice)
+        self._progress.setValue(len(self._teaching.moments))
+        self.go.setText("Keep it anyway" if stage is Stage.CONFIRMING else "Start")
+        self.go.setEnabled(stage is not Stage.RECORDING)
+        for field in (self.name, self.emoji):
+            field.setEnabled(stage is Stage.NAMING)

@@ -6,7 +6,6 @@ from handcue.app.ui.widgets.controls import (
     heading,
     hint_label,
     icon_button,
-    label_box,
     named,
     text_label,
 )
@@ -29,10 +28,8 @@ __all__ = [
     "hint_label",
     "icon",
     "icon_button",
-    "label_box",
     "named",
     "panel_layout",
     "switch",
     "text_label",
 ]
-from handcue.app.ui.widgets.old import MORE_EMOJI, Notice, emoji_box  # noqa

@@ -7,11 +7,9 @@ from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QAction, QIcon
-from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from handcue.app.ui.widgets.icons import icon
-from handcue.inference.captures.capture import MAX_LABEL
-from handcue.inference.gestures import GESTURES, NONE
 
 W = TypeVar("W", bound=QWidget)
 
@@ -109,14 +107,3 @@ def action_button(action: QAction, kind: str = "", side: int = 34, icon_side: in
     made.setDefaultAction(action)
     made.setFixedSize(side, side)
     return made
-
-
-def label_box(current: str, known: list[str]) -> QComboBox:
-    """A capture's label, typed or picked."""
-    box = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Label")
-    box.setCompleter(None)  # type: ignore[arg-type]  # it would turn "thumb" into "thumb_up"
-    box.addItems(list(dict.fromkeys([NONE, *GESTURES, *known])))
-    box.setCurrentText(current)
-    if line := box.lineEdit():
-        line.setMaxLength(MAX_LABEL)
-    return box
