@@ -4,7 +4,17 @@ import time
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QRegion, QResizeEvent, QShowEvent
+from PySide6.QtGui import (
+    QColor,
+    QGuiApplication,
+    QHideEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QRegion,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from handcue.app.pipeline.pipeline import Pipeline, Preview
@@ -16,6 +26,7 @@ from handcue.app.ui.widgets.images import fitted_rect, round_off
 
 BACKDROP = QColor("#0c0d12")
 UNSEEN_MS = 500  # a window that is covered for a moment must not close the camera
+_VIEW_EVENTS = QEvent.Type.Expose, QEvent.Type.DevicePixelRatioChange, QEvent.Type.FocusIn, QEvent.Type.FocusOut
 ANIMATION_MS = 45  # just slower than a camera, so that its frames drive the animation when they can
 
 
@@ -76,15 +87,17 @@ class Picture(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Some systems say when the window is covered, or on another desktop."""
-        if event.type() in (QEvent.Type.Expose, QEvent.Type.DevicePixelRatioChange):
+        if event.type() in _VIEW_EVENTS:
             self._ask_for_previews()
         return False
 
     def _ask_for_previews(self) -> None:
+        """Half of them are enough while another app has the focus, as it does in a meeting."""
         if self.isVisible() and self.window().windowHandle().isExposed():
             self._unseen.stop()
             size = self.size() * self.devicePixelRatioF()
-            self._pipeline.set_view((size.width(), size.height()))
+            is_watched = QGuiApplication.focusWindow() is not None or self.window().isFullScreen()
+            self._pipeline.set_view((size.width(), size.height()), every_frame=is_watched)
         else:
             self._unseen.start()
 

@@ -4,7 +4,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QKeySequenceEdit,
+    QLineEdit,
+    QSlider,
+    QWidget,
+)
 from scenery import ROOM, scene
 
 from handcue.app.reactions.sprites import pixels
@@ -62,7 +71,7 @@ def choose(box, text):
 
 
 def shown_controls(window):
-    kinds = (QAbstractButton, QComboBox, QSlider, QLineEdit, QAbstractSpinBox)
+    kinds = (QAbstractButton, QComboBox, QSlider, QLineEdit, QAbstractSpinBox, QKeySequenceEdit)
     found = [one for one in window.findChildren(QWidget) if isinstance(one, kinds) and one.isVisible()]
     return [one for one in found if one.isEnabled() and not isinstance(one.parent(), kinds)]
 
