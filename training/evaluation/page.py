@@ -47,9 +47,10 @@ def _by_threshold(models: Sequence[Scores]) -> report.Section:
     axes.set(xlabel="False alarms", ylabel="Recall" if has_recall else "Threshold")
     for axis in (axes.xaxis, axes.yaxis) if has_recall else (axes.xaxis,):
         axis.set_major_formatter(PercentFormatter(1))
+    axes.margins(0.1)
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
-    header = ["Threshold", *(f"{title} of {one.name}" for title in ("Recall", "False alarms") for one in models)]
+    header = ["Threshold", *(f"{title} ({one.name})" for title in ("Recall", "False alarms") for one in models)]
     rows = [
         (str(threshold), *(hits if has_recall else "-" for _, hits in points), *(false for false, _ in points))
         for threshold, *points in zip(THRESHOLDS, *curves, strict=True)
@@ -64,7 +65,10 @@ def _frame(trial: Trial) -> Image:
         return picture
     moment = trial.false[0].seconds if trial.false else trial.seconds / 2
     with trial.file.entry.as_file() as path:
-        return next(frame for frame in media.read_frames(path) if frame.seconds + frame.duration >= moment).to_bgr()
+        for frame in media.read_frames(path):
+            if frame.seconds + frame.duration > moment:
+                break
+        return frame.to_bgr()
 
 
 def _thumbnail(trial: Trial) -> report.Thumbnail:
@@ -92,7 +96,7 @@ def _wrong_pictures(scores: Scores, models: Sequence[Scores]) -> report.Section:
     if len(wrong) > MAX_PICTURES:
         text += f" {MAX_PICTURES} are shown; --json lists all."
     thumbnails = [_thumbnail(scores.trials[number]) for *_, number in sorted(wrong)[:MAX_PICTURES]]
-    return report.Section(f"What {scores.name} gets wrong", text, thumbnails=thumbnails)
+    return report.Section(f"Read wrongly ({scores.name})", text, thumbnails=thumbnails)
 
 
 def confusion_plot(scores: Scores) -> bytes:

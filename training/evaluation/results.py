@@ -131,9 +131,9 @@ class Evaluation:
         if (comparison := self.comparison) is None:
             return None
         new, old = (scores.name for scores in self.models)
-        text = f"The model {new} is {comparison.verdict} than {old}."
+        text = f"'{new}' is {comparison.verdict} than '{old}'."
         if comparison.verdict == Verdict.TOO_FEW:
-            text = f"The models {new} and {old} differ on too few to tell which is better."
+            text = f"The differences between '{new}' and '{old}' are too few to tell which is better."
         if self.tuned_on:
             text += f" This counts only the {comparison.files} files that neither was fine-tuned on."
         if not comparison.by_person:
@@ -152,7 +152,7 @@ class Evaluation:
     def _by_column(self, column: str) -> Section:
         groups = [scores.by(column) for scores in self.models]
         rates = {"Recall": statistics.recall, "False alarms": statistics.false_rate}
-        names = [f" of {scores.name}" * (len(groups) > 1) for scores in self.models]
+        names = [f" ({scores.name})" * (len(groups) > 1) for scores in self.models]
         rows = [(key, *(rate(own[key]) for rate in rates.values() for own in groups)) for key in groups[0]]
         header = (column.capitalize(), *(title + name for title in rates for name in names))
         return Section(f"By {column}", "Each has its count and its 95% interval.", Table(header, rows))
@@ -172,7 +172,7 @@ class Evaluation:
     def summary(self) -> list[Section]:
         """Each model's figures, and the verdict."""
         sections = [
-            Section(f"The model {scores.name}", f"At a threshold of {self.threshold:g}:\n{scores.headline()}")
+            Section(f"Model: {scores.name}", f"At a threshold of {self.threshold:g}:\n{scores.headline()}")
             for scores in self.models
         ]
         if self.unscored:
