@@ -8,7 +8,7 @@ from handcue import assets
 
 @cache
 def _captions() -> list[tuple[float, str]]:
-    return json.loads((assets.FOLDER / "demo.json").read_text("utf-8"))
+    return [(step["start"], step["caption"]) for step in json.loads((assets.FOLDER / "demo.json").read_bytes())]
 
 
 def caption_at(seconds: float) -> str:

@@ -10,21 +10,21 @@ from PySide6.QtGui import QColor, QImage
 
 from handcue.app.reactions.effects import EFFECTS
 from handcue.app.reactions.effects.effect import Stage, smoothstep, spring
-from handcue.app.reactions.overlay import POP_SECONDS, Badge, Burst, Overlay
+from handcue.app.reactions.overlay import FADE_OUT_SECONDS, POP_SECONDS, Badge, Burst, Overlay
 from handcue.app.reactions.shapes import Shape, Sprite
 from handcue.app.reactions.sprites import lettering, sprite, sticker
 from handcue.app.reactions.textures import Texture, blank, blurred, drawing
 from handcue.inference.geometry import Box
 
-EMOJI_SIZE = 0.27  # in picture heights, as all lengths here
+EMOJI_SIZE, SMALLEST_EMOJI = 0.27, 0.14  # in picture heights, as all lengths here
 EMOJI_RISE = 0.05
 LARGE = 0.06  # a sprite of this size fades before it reaches a face
-FADE_IN_SECONDS, FADE_OUT_SECONDS = 0.3, 0.5
+FADE_IN_SECONDS = 0.3
 
 
 def shapes_at(overlay: Overlay, width: float, seconds: float) -> list[Shape]:
     """From the back to the front, for a picture that is `width` times as wide as it is high."""
-    bursts = sorted(overlay.playing(seconds), key=lambda burst: burst.effect == "pop")
+    bursts = sorted(overlay.playing(seconds), key=lambda burst: not burst.is_large)
     shapes = [shape for burst in bursts for shape in _burst(burst, width, seconds, overlay.reduce_motion)]
     for number, badge in enumerate(overlay.badges, 1):
         moment = math.inf if overlay.reduce_motion else seconds
@@ -61,24 +61,25 @@ def _stage(burst: Burst, width: float) -> Stage:
         on_face = max(0.03 - stage.clearance(x, y - EMOJI_RISE / 2, EMOJI_SIZE, EMOJI_SIZE + EMOJI_RISE), 0)
         return 50 * on_face + 2 * abs(math.dist(place, hand.centre) - beside) + 0.6 * abs(x - head_x) + 0.5 * y
 
-    around = [(beside + step * 0.12, turn * math.pi / 8) for step in range(5) for turn in range(16)]
+    around = [(beside + step * 0.12, turn * math.pi / 8) for step in range(7) for turn in range(16)]
     places = ((hand_x + far * math.cos(angle), hand_y + far * math.sin(angle)) for far, angle in around)
     return replace(stage, origin=min((_inside(*xy, EMOJI_SIZE + EMOJI_RISE, width) for xy in places), key=cost))
 
 
 def _burst(burst: Burst, width: float, seconds: float, still: bool) -> Iterator[Shape]:
     effect, stage, age = EFFECTS[burst.effect], _stage(burst, width), max(seconds - burst.started, 0)
-    fade = smoothstep(0, FADE_IN_SECONDS, age) * smoothstep(0, FADE_OUT_SECONDS, effect.seconds - age)
+    fade = smoothstep(0, FADE_IN_SECONDS, age) * smoothstep(0, FADE_OUT_SECONDS, burst.ends - seconds)
     age = effect.still_seconds if still else age
     (x, y), rise = stage.origin, EMOJI_RISE * smoothstep(0, effect.seconds, age)
     tilt = 14 * smoothstep(POP_SECONDS, -0.4, age) * math.sin(10 * age)
-    emoji = _popping(Sprite(sticker(burst.emoji), x, y - rise, EMOJI_SIZE, 1, tilt), age)
-    for shape in (*effect.shapes(stage, age), emoji):
+    size = min(max(2 * stage.clearance(x, y, 0, 0), SMALLEST_EMOJI), EMOJI_SIZE)  # less where faces fill the picture
+    for shape in effect.shapes(stage, age):
         opacity = shape.opacity * fade
         if isinstance(shape, Sprite) and shape.width > LARGE:
             gap = stage.clearance(shape.x, shape.y, 0.8 * shape.width, 0.8 * shape.height)
             opacity *= smoothstep(-0.2 * min(shape.width, shape.height), 0, gap)
         yield shape if opacity == shape.opacity else shape._replace(opacity=opacity)
+    yield _popping(Sprite(sticker(burst.emoji), x, y - rise, size, fade, tilt), age)
 
 
 def _badge(badge: Badge, number: int | None, width: float, seconds: float) -> Sprite:
@@ -86,7 +87,7 @@ def _badge(badge: Badge, number: int | None, width: float, seconds: float) -> Sp
     head = _stretched(found, width) if found else usual_head(width)
     size = min(max(0.6 * head.height, 0.14), 0.22)
     x, y = head.x0 - 0.45 * size, head.y0 + 0.2 * size
-    if x < size / 2:  # no room on that side
+    if x < size / 2 or badge.left_is_taken:
         x = head.x1 + 0.45 * size
     return _popping(Sprite(_badge_picture(badge.emoji, number), *_inside(x, y, size, width), size), age)
 

@@ -3,6 +3,7 @@
 Boxes and points run from 0 to 1 across the unmirrored picture.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 from handcue.app.reactions.effects import EFFECTS
@@ -10,6 +11,8 @@ from handcue.app.reactions.effects.effect import smoothstep
 from handcue.inference.geometry import Box
 
 MAX_BURSTS = 6
+FADE_OUT_SECONDS = 0.5
+SHORTEST_SECONDS = 1.2  # a large effect plays for this long before another may replace it, so that none can flash
 GLIDE_SECONDS = 0.4
 POP_SECONDS = 0.7
 
@@ -26,10 +29,15 @@ class Burst:
     heads: tuple[Box, ...] = ()  # the sender's is first
     gesture: str = ""
     person: int | None = None
+    cut_at: float = math.inf  # when another effect has replaced it
+
+    @property
+    def is_large(self) -> bool:
+        return self.effect != "pop"
 
     @property
     def ends(self) -> float:
-        return self.started + EFFECTS[self.effect].seconds
+        return min(self.started + EFFECTS[self.effect].seconds, self.cut_at)
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,8 @@ class Badge:
     raised: float
     head: Box | None = None
     earlier_head: Box | None = None
-    moved: float = 0
+    moved: float = -math.inf
+    left_is_taken: bool = False  # by someone else's head
 
     def head_at(self, seconds: float) -> Box | None:
         if self.head is None or self.earlier_head is None:
@@ -68,11 +77,14 @@ class Overlay:
         return bool(self.playing(seconds)) or any(badge.is_animating(seconds) for badge in self.badges)
 
     def with_burst(self, new: Burst) -> "Overlay":
-        """One large effect plays at a time, so that effects add up neither in cost nor in flashes."""
-        kept = self.playing(new.started)
-        if any(old.effect != "pop" for old in kept):
+        """A large effect replaces the one before it, and what the first of two hands sent."""
+        kept = list(self.playing(new.started))
+        if any(old.is_large and new.started - old.started < SHORTEST_SECONDS for old in kept):
             new = replace(new, effect="pop")
-        elif new.effect != "pop":  # it replaces what the first of two hands sent
-            kept = tuple(old for old in kept if (old.gesture, old.person) != (new.gesture, new.person))
-        surplus = [old for old in kept if old.effect == "pop"][: max(len(kept) + 1 - MAX_BURSTS, 0)]
-        return replace(self, bursts=(*(old for old in kept if old not in surplus), new))
+        if new.is_large:
+            cut_at = new.started + FADE_OUT_SECONDS
+            kept = [old for old in kept if old.is_large or (old.gesture, old.person) != (new.gesture, new.person)]
+            kept = [replace(old, cut_at=min(old.cut_at, cut_at)) if old.is_large else old for old in kept]
+        if len(kept) >= MAX_BURSTS:
+            kept.remove(next(old for old in kept if not old.is_large))
+        return replace(self, bursts=(*kept, new))

@@ -22,6 +22,7 @@ class _Raise:
     is_own: bool  # the user's, which the meeting is told of
     palm_seen: float
     head_seen: float
+    others: frozenset[int] = frozenset()  # people who were in view beside this one
     was_away: bool = False  # the palm has gone down since, so the next raise lowers the hand
 
 
@@ -69,10 +70,7 @@ class RaisedHands:
 
     def lift(self, reaction: Reaction, seconds: float) -> None:
         if self._of(reaction) is None:
-            badge = Badge(
-                reaction.emoji, seconds, None if reaction.person is None else self._heads.get(reaction.person)
-            )
-            self._raises.append(_Raise(badge, reaction.person, reaction.is_nearest and not self.own, seconds, seconds))
+            self._add(reaction.emoji, reaction.person, reaction.is_nearest and not self.own, seconds)
 
     def drop(self, reaction: Reaction) -> None:
         self._raises = [one for one in self._raises if one is not self._of(reaction)]
@@ -83,8 +81,8 @@ class RaisedHands:
             return
         person = next(iter(self._heads), None)
         if (one := next((one for one in self._raises if one.person == person), None)) is None:
-            badge = Badge(EMOJI["hand_raise"], seconds, None if person is None else self._heads[person])
-            self._raises.append(one := _Raise(badge, person, True, seconds, seconds, was_away=True))
+            one = self._add(EMOJI["hand_raise"], person, True, seconds)
+            one.was_away = True
         one.is_own = True
 
     def drop_own(self) -> None:
@@ -93,23 +91,34 @@ class RaisedHands:
     def drop_others(self) -> None:
         self._raises = [one for one in self._raises if one.is_own]
 
+    def _add(self, emoji: str, person: int | None, is_own: bool, seconds: float) -> _Raise:
+        self._raises.append(one := _Raise(Badge(emoji, seconds), person, is_own, seconds, seconds))
+        if person in self._heads:
+            self._move(one, self._heads[person], seconds)
+        return one
+
     def _of(self, reaction: Reaction) -> _Raise | None:
         if same := [one for one in self._raises if one.person == reaction.person]:
             return same[0]
         # Where the head of the hand or of the badge is not in view, the nearest person is the user.
         own = (one for one in self._raises if one.is_own and reaction.is_nearest)
-        return next((one for one in own if reaction.person is None or one.person not in self._heads), None)
+        return next((one for one in own if reaction.person is None or self._may_be(one, reaction.person)), None)
+
+    def _may_be(self, one: _Raise, person: int) -> bool:
+        """A person who leaves and comes back has a new id."""
+        taken = one.others | {other.person for other in self._raises}
+        return one.person not in self._heads and person not in taken
 
     def _find_again(self, one: _Raise) -> None:
-        """A person who comes back has a new id."""
-        free = {id: head for id, head in self._heads.items() if all(other.person != id for other in self._raises)}
-        if last := one.badge.head:
-            near = [id for id in free if _distance(last, free[id]) < SAME_SEAT]
-            one.person = min(near, key=lambda id: _distance(last, free[id]), default=one.person)
-        elif one.is_own and (nearest := next(iter(self._heads), None)) in free:
-            one.person = nearest
+        """Takes a newcomer in the same seat or, for the user's badge, one who is nearest."""
+        last, nearest = one.badge.head, next(iter(self._heads), None)
+        away = {id: _distance(last, head) if last else math.inf for id, head in self._heads.items()}
+        fits = (id for id in away if self._may_be(one, id) and (away[id] < SAME_SEAT or (one.is_own and id == nearest)))
+        one.person = min(fits, key=away.__getitem__, default=one.person)
 
     def _move(self, one: _Raise, head: Box, seconds: float) -> None:
-        one.head_seen, last = seconds, one.badge.head
+        one.head_seen, one.others, last = seconds, frozenset(self._heads), one.badge.head
         if last is None or _distance(last, head) > STEADY or abs(head.height / last.height - 1) > STEADY:
             one.badge = replace(one.badge, head=head, earlier_head=one.badge.head_at(seconds), moved=seconds)
+        left = Box(head.x0 - 0.7 * head.width, head.y0, head.x0, head.y1)
+        one.badge = replace(one.badge, left_is_taken=any(left.overlap(other) > 0.1 for other in self._heads.values()))

@@ -153,7 +153,7 @@ class Wash(NamedTuple):
         view.painter.drawImage(view.area, self.image(size.width(), size.height(), view.facing < 0))
 
 
-@lru_cache(3)
+@lru_cache(4)
 def _wash(colour: str, heads: tuple[Box, ...], width: int, height: int, mirrored: bool) -> QImage:
     """Made at the size it is shown in, since copying costs a fifth of scaling."""
     x, y = np.linspace(0, width / max(height, 1), 128)[:: -1 if mirrored else 1], np.linspace(0, 1, 72)[:, None]
