@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from contact_sheet import contact_sheet
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
@@ -21,12 +22,14 @@ from handcue.app.sources.source import DEMO
 from handcue.app.ui.panels.side_panel import Page
 from handcue.app.ui.views import NORMAL_SIZE, View
 from handcue.app.ui.window import Window
-from handcue.inference import Reaction, Recognizer
+from handcue.inference import Hand, Reaction, Recognizer
 
 FOLDER = Path(__file__).parents[1] / "docs" / "screenshots"
 FONT, POINTS = "Inter", 10  # where it is installed
 SCREEN = {"name": "screen", "width": 1366, "height": 768, "logicalDpi": 96, "logicalBaseDpi": 96}
-QUALITY = 82
+CAPTURES = 4
+EMPTY_SECONDS = 0.3  # the demo starts with no hand in view
+QUALITY = 80
 PATIENCE_SECONDS = 180  # a few rounds of the demo
 
 
@@ -75,6 +78,17 @@ def views(window: Window) -> Iterator[str]:
         wait(0.1)
         QTest.keyClick(window, key)
 
+    def hands() -> tuple[Hand, ...]:
+        return window.picture.preview.hands if window.picture.preview else ()
+
+    def hand_is_held() -> None:
+        wait_until(lambda: any(hand.progress > 0.3 for hand in hands()))
+
+    def take_background() -> None:
+        wait_until(lambda: window.picture.preview and window.picture.preview.position_seconds < EMPTY_SECONDS)
+        wait(0.4)  # for four frames with no hand
+        window.session.captures.recorder.take_background()
+
     wait_until(lambda: window.picture.preview)
     window.open_guide()
     assert window.guide
@@ -95,9 +109,17 @@ def views(window: Window) -> Iterator[str]:
     yield "emoji-picker"
     QApplication.activePopupWidget().close()
     window.gestures.editor.back.click()
-    for page in (Page.CAMERA, Page.MEETING, Page.SETTINGS, Page.CAPTURE):
+    for page in (Page.CAMERA, Page.MEETING, Page.SETTINGS):
         window.open_page(page)
         yield page.name.lower()
+    press(Qt.Key.Key_C)
+    take_background()
+    for _ in range(CAPTURES):
+        hand_is_held()
+        press(Qt.Key.Key_Space)
+        wait(1.5)
+    hand_is_held()
+    yield "capture"
     window.open_page(Page.GESTURES)
     for key, name in ((Qt.Key.Key_T, "teach"), (Qt.Key.Key_G, "gallery")):
         press(key)
@@ -105,7 +127,9 @@ def views(window: Window) -> Iterator[str]:
         for dialog in window.findChildren(QDialog):
             dialog.reject()
     press(Qt.Key.Key_H)
-    wait_until(lambda: (hand := window.stage.how_it_works.snapshot.hand) and hand.progress > 0.3)
+    take_background()
+    wait_until(lambda: not window.stage.toasts.status)
+    hand_is_held()
     yield "how-it-works"
     press(Qt.Key.Key_H)
     window.resize(480, 760)
@@ -141,6 +165,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["HANDCUE_HOME"] = home
         start_qt(Path(home))
+        contact_sheet().save(str(out / "effects.webp"), quality=QUALITY)
         session = Session(Recognizer(), DEMO)
         window = Window(session)
         window.resize(NORMAL_SIZE)

@@ -127,7 +127,7 @@ class Window(Views):
 
     def _make_bars(self) -> None:
         add, asked = partial(add_action, self), CommandActions(self, self.session.commands, self._state, self._settings)
-        self._explain = add("How it works", "H", self._refresh, "pulse", checkable=True)
+        self._explain = add("How it works", "H", self._toggle_how_it_works, "pulse", checkable=True)
         self._fold = add("Side panel", "S", self._toggle_side, "panel", checkable=True)
         small = add("Small view, always on top", "M", partial(self._toggle_view, View.SMALL), "mini")
         full = add("Full screen", "F; F11", partial(self._toggle_view, View.FULL_SCREEN), "full-screen")
@@ -199,6 +199,11 @@ class Window(Views):
         self._settings.change(welcomed=True)
         self._side_stack.setCurrentWidget(self.panel)
         self.picture.setFocus()
+
+    def _toggle_how_it_works(self) -> None:
+        if self._state.mode is not Mode.CAPTURING:
+            self.session.captures.recorder.clear()  # or a background would go on being subtracted, unseen
+        self._refresh()
 
     def _toggle_side(self) -> None:
         self._settings.change(panel_open=not self._settings.current.panel_open)
