@@ -9,6 +9,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 HERE, ICON = Path(SPECPATH), sys.argv[1]
+PYTHON_LICENSE = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"), "LICENSE*.txt")
 IMPORTED_BY_NAME = ["handcue.app", "handcue.inference"] + (["Xlib"] if sys.platform == "linux" else [])
 
 # Large parts that the libraries bring and Handcue never loads.
@@ -38,7 +39,7 @@ analysis = Analysis(
         (HERE / "licenses", "licenses"),
         (HERE.parent / "LICENSE", "licenses"),
         (HERE.parent / "assets" / "WEIGHTS-LICENSE.md", "licenses"),
-        (Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"), "LICENSE.txt"), "licenses/python"),
+        (PYTHON_LICENSE, "licenses/python"),
     ],
 )
 analysis.exclude_system_libraries()  # the .deb depends on them
