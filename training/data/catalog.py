@@ -78,8 +78,8 @@ def _capture_frames(files: dict[str, Entry], labels: LabelReader) -> Iterator[La
     pose = labels.count(f"taught {capture.label!r}", NONE) if is_own else labels.read(capture.label, folder, True)
     if record.box is None and (is_own or pose in EMOJI):
         pose = labels.count("captures of a gesture without a hand", SKIP)
-    person, minute = getattr(record, "person", ""), capture.id[:13]
-    columns = {"sitting": getattr(record, "sitting", ""), "label": capture.label, "role": str(capture.role)}
+    person, minute = record.person, capture.id[:13]
+    columns = {"sitting": record.sitting, "prompt": record.prompt, "label": capture.label}
     for name, boxes in zip(captures.FRAME_FILES, record.boxes, strict=True):
         if name in files and pose != SKIP:
             poses = [still_pose(pose), *[UNKNOWN] * len(boxes)]
