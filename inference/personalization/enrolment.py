@@ -55,7 +55,8 @@ def enrol(store: CaptureStore, embedder: PoseEmbedder, warn: Callable[[str], obj
             if entry.role == Role.TAUGHT and record.emoji and entry.label not in (NONE, *EMOJI):
                 taught.append(TaughtExample(entry.label, record.emoji, _cached_views(store, embedder, entry, box)))
             elif entry.role == Role.CORRECTION and entry.label != record.misfired:
-                corrections.append(Correction(record.misfired, _cached_views(store, embedder, entry, box)))
+                score = record.scores.get(record.misfired, 1)
+                corrections.append(Correction(record.misfired, score, _cached_views(store, embedder, entry, box)))
         except HandcueError as error:
             warn(str(error))
     return Personalization(taught, corrections)

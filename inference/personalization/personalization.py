@@ -8,11 +8,12 @@ import numpy as np
 
 from handcue.inference.results import DEFAULT_THRESHOLD
 
-# Distances between embeddings. `benchmarks/personalization.py radii` prints what they are chosen from.
-TAUGHT_RADIUS = 0.53  # under 1% of other poses come this near to a taught gesture
-CORRECTED_RADIUS = 0.62  # for a pose that only just reaches the threshold
-SAME_HAND_RADIUS = 0.31  # for a confident gesture: other people's hands do not come this near
-CONFIDENT = 0.85  # a score from which a pose is most likely the real gesture
+# `benchmarks/personalization.py radii` prints what these are chosen from. A radius is a distance between embeddings.
+TAUGHT_RADIUS = 0.53  # under 0.5% of other poses come this near to a taught gesture
+CORRECTED_RADIUS = 0.62  # for a pose that only just fires; 5% of true gestures come this near to a misfire
+SAME_HAND_RADIUS = 0.32  # for one that scores SURE; a poster stays this near, and 1% of other people's hands come
+CONFIDENT = 0.8  # nine in ten true gestures score more, so correcting such a pose needs the user's consent
+SURE = 0.95  # three in four true gestures score about this much, or more
 NEIGHBOURS = 2
 
 
@@ -24,25 +25,26 @@ class TaughtExample(NamedTuple):
 
 class Correction(NamedTuple):
     gesture: str  # the one that misfired
+    score: float  # with which it did
     views: np.ndarray
 
 
-def _by_gesture(examples: Iterable[TaughtExample | Correction]) -> dict[str, np.ndarray]:
+def _by_gesture(arrays: Iterable[tuple[str, np.ndarray]]) -> dict[str, np.ndarray]:
     grouped = defaultdict(list)
-    for example in examples:
-        grouped[example.gesture].append(example.views)
-    return {gesture: np.concatenate(views) for gesture, views in grouped.items()}
+    for gesture, rows in arrays:
+        grouped[gesture].append(rows)
+    return {gesture: np.concatenate(rows) for gesture, rows in grouped.items()}
 
 
-def distance(examples: np.ndarray, vector: np.ndarray) -> float:
-    """The mean distance to the nearest few. All embeddings have one length, so a dot product gives it."""
-    squares = 2 * (vector @ vector - np.sort(examples @ vector)[-NEIGHBOURS:])
-    return float(np.sqrt(np.maximum(squares, 0)).mean())
+def distance(examples: np.ndarray, vector: np.ndarray, radii: np.ndarray | float = 1) -> float:
+    """The mean distance to the nearest few, in radii. All embeddings have one length, so a dot product gives it."""
+    distances = np.sqrt(np.maximum(2 * (vector @ vector - examples @ vector), 0)) / radii
+    return float(np.sort(distances)[:NEIGHBOURS].mean())
 
 
-def correction_radius(score: float) -> float:
-    """The surer the networks are of a gesture, the nearer it must be to a correction to be vetoed."""
-    return float(np.interp(score, (DEFAULT_THRESHOLD, CONFIDENT), (CORRECTED_RADIUS, SAME_HAND_RADIUS)))
+def _radius(score: float) -> float:
+    """The more a pose looks like the real gesture, the less a correction may reach from it, or to it."""
+    return float(np.interp(score, (DEFAULT_THRESHOLD, SURE), (CORRECTED_RADIUS, SAME_HAND_RADIUS)))
 
 
 class Personalization:
@@ -50,7 +52,9 @@ class Personalization:
 
     def __init__(self, taught: Collection[TaughtExample] = (), corrections: Collection[Correction] = ()) -> None:
         self.emoji = {example.gesture: example.emoji for example in taught}
-        self._taught, self._corrected = _by_gesture(taught), _by_gesture(corrections)
+        self._taught = _by_gesture((one.gesture, one.views) for one in taught)
+        self._corrected = _by_gesture((one.gesture, one.views) for one in corrections)
+        self._radii = _by_gesture((one.gesture, np.full(len(one.views), _radius(one.score))) for one in corrections)
 
     def __bool__(self) -> bool:
         return bool(self._taught or self._corrected)
@@ -67,4 +71,4 @@ class Personalization:
     def _is_vetoed(self, gesture: str, score: float, vector: np.ndarray) -> bool:
         if score < 0.1 or gesture not in self._corrected:
             return False
-        return distance(self._corrected[gesture], vector) < correction_radius(score)
+        return distance(self._corrected[gesture], vector, np.minimum(self._radii[gesture], _radius(score))) < 1
