@@ -23,19 +23,31 @@ from handcue.inference.io import media
 from handcue.inference.models.embedding import PoseEmbedder
 from handcue.inference.personalization.enrolment import enrol
 
-Row = tuple[str, float, float | None]  # what, seconds, peak megabytes
 CAPTURES_A_GESTURE = 10
+DEMO_FRAMES = 200
 
 
-def command(what: str, home: Path, *arguments: object) -> Row:
-    line, started, peak = [sys.executable, "-m", "handcue.app", *map(str, arguments)], time.monotonic(), 0
+def command(what: str, home: Path, *arguments: object) -> str:
+    line, started, before, peak = (
+        [sys.executable, "-m", "handcue.app", *map(str, arguments)],
+        time.monotonic(),
+        os.times(),
+        0,
+    )
     process = psutil.Popen(line, stdout=subprocess.DEVNULL, env=os.environ | {"HANDCUE_HOME": str(home)})
     while process.poll() is None:
         peak = max(peak, process.memory_info().rss)
         time.sleep(0.01)
     if process.returncode:
         sys.exit(f"{what} failed")
-    return what, time.monotonic() - started, peak / 1e6
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return f"{what}: {time.monotonic() - started:.2f} s, {cpu:.2f} s of CPU, {peak / 1e6:.0f} MB"
+
+
+def starting(folder: Path, demo: list[np.ndarray]) -> Iterator[str]:
+    for option in ("--help", "--version"):
+        yield command(option, folder, option)
 
 
 def at_rate(frames: list[np.ndarray], rate: int, seconds: int) -> Iterator[np.ndarray]:
@@ -43,7 +55,7 @@ def at_rate(frames: list[np.ndarray], rate: int, seconds: int) -> Iterator[np.nd
     return (frames[number * 10 // rate % len(frames)] for number in range(rate * seconds))
 
 
-def videos(folder: Path, demo: list[np.ndarray]) -> Iterator[Row]:
+def videos(folder: Path, demo: list[np.ndarray]) -> Iterator[str]:
     for size_wh, rate, seconds in (((640, 360), 15, 360), ((640, 360), 15, 3600), ((3840, 2160), 60, 6)):
         frames = [cv2.resize(frame, size_wh) for frame in demo[: seconds * 10]]
         video = cv2.VideoWriter(str(path := folder / "clip.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), rate, size_wh)
@@ -53,14 +65,19 @@ def videos(folder: Path, demo: list[np.ndarray]) -> Iterator[Row]:
         yield command(f"detect: {seconds} s of {size_wh[1]}p at {rate} a second", folder, "detect", path)
 
 
-def feeding(what: str, recognizer: Recognizer, demo: list[np.ndarray], size_wh: tuple[int, int], rate: int) -> Row:
-    frames, started = [cv2.resize(frame, size_wh) for frame in demo[:60]], time.monotonic()
+def feeding(what: str, recognizer: Recognizer, demo: list[np.ndarray], size_wh: tuple[int, int], rate: int) -> str:
+    frames, started = [cv2.resize(frame, size_wh) for frame in demo[:60]], time.process_time()
     for number, frame in enumerate(at_rate(frames, rate, 60)):
         recognizer.feed(frame, number / rate)
-    return f"feed: 60 s of {size_wh[1]}p at {rate} a second{what}", time.monotonic() - started, None
+    return f"feed: 60 s of {size_wh[1]}p at {rate} a second{what}: {time.process_time() - started:.2f} s of CPU"
 
 
-def pictures(folder: Path, demo: list[np.ndarray]) -> Iterator[Row]:
+def python(folder: Path, demo: list[np.ndarray]) -> Iterator[str]:
+    for size_wh, rate in (((1280, 720), 30), ((3840, 2160), 60)):
+        yield feeding("", Recognizer(), demo, size_wh, rate)
+
+
+def pictures(folder: Path, demo: list[np.ndarray]) -> Iterator[str]:
     files = [media.encode_picture(cv2.resize(frame, (1280, 720)), ".jpg") for frame in demo]
     for count in (1, 1000, 10_000):
         (many := folder / f"{count} pictures").mkdir()
@@ -78,7 +95,7 @@ def stored(home: Path, entries: list[Entry], drafts: list[captures.Files]) -> Ca
     return store
 
 
-def collections(folder: Path, demo: list[np.ndarray]) -> Iterator[Row]:
+def collections(folder: Path, demo: list[np.ndarray]) -> Iterator[str]:
     small, look = [cv2.resize(frame, (320, 180)) for frame in demo[::5]], Recognizer().look
     moments = [Moment((frame,) * 4, (hands,) * 4) for frame in small if (hands := look(frame).hands)]
     drafts = [captures.encode(moment, "benchmark", emoji="🖖") for moment in moments]
@@ -87,51 +104,28 @@ def collections(folder: Path, demo: list[np.ndarray]) -> Iterator[Row]:
         stored(home, [Entry.new(Role.SAMPLE, f"label {number % 20}") for number in range(count)], drafts)
         yield command(f"export: {count:,} captures", home, "export", archive)
         yield command(f"import: {count:,} captures", home / "other", "import", archive)
+    (picture := folder / "picture.jpg").write_bytes(media.encode_picture(demo[0], ".jpg"))
     for count in (2, 20):
         entries = [Entry.new(Role.TAUGHT, f"own {number % count}") for number in range(count * CAPTURES_A_GESTURE)]
         store, recognizer = stored(home := folder / f"{count} gestures", entries, drafts), Recognizer()
-        yield command(f"detect: one picture, {count} taught gestures", home, "detect", folder / "1 pictures")
+        yield command(f"detect: one picture, {count} taught gestures", home, "detect", picture)
         recognizer.personalization = enrol(store, PoseEmbedder(), sys.exit)
         yield feeding(f", {count} taught gestures", recognizer, demo, (1280, 720), 30)
 
 
-def training_rates() -> None:
-    """Making each sample and learning from it, on drawn hands that are drawn beforehand."""
-    import torch
-
-    from handcue.training import recipe
-    from handcue.training.models import cnn3d, networks
-    from handcue.training.samplers import corpus
-
-    torch.set_num_threads(1)
-    drawn, reader = corpus.split_corpus([])[0], networks.Reader(pretrained=True)
-    plans = {
-        recipe.FINDER: networks.Finder(pretrained=True),
-        recipe.TRACKER: networks.Tracker(pretrained=True),
-        recipe.READER: reader,
-        recipe.CNN3D: cnn3d.Cnn3d(networks.Reader(pretrained=True)),
-    }
-    for plan, network in plans.items():
-        for _ in range(2):
-            started = time.monotonic()
-            for step in range(10):
-                seeds = range(step * plan.batch, (step + 1) * plan.batch)
-                samples = [plan.sampler(drawn, np.random.default_rng(seed), False) for seed in seeds]
-                network(torch.utils.data.default_collate(samples)).mean().backward()
-        print(f"train: {plan.name}, {10 * plan.batch / (time.monotonic() - started):.0f} samples a second")
+PARTS = {part.__name__: part for part in (starting, python, pictures, videos, collections)}
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=PARTS, help="just this part; may be repeated")
+    args = parser.parse_args()
     cv2.setNumThreads(1)
-    demo = [frame for frame, _ in media.read_video(assets.FOLDER / "demo.webm", 0.1)]
-    with tempfile.TemporaryDirectory() as name:
-        fed = (feeding("", Recognizer(), demo, *case) for case in (((1280, 720), 30), ((3840, 2160), 60)))
-        for what, seconds, peak in itertools.chain(
-            fed, *(part(Path(name), demo) for part in (pictures, videos, collections))
-        ):
-            print(f"{what}: {seconds:.2f} s" + (f", {peak:.0f} MB" if peak else ""), flush=True)
-    training_rates()
+    demo = [frame for frame, _ in itertools.islice(media.read_video(assets.FOLDER / "demo.webm", 0.1), DEMO_FRAMES)]
+    for name in args.only or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            for row in PARTS[name](Path(folder), demo):
+                print(row, flush=True)
 
 
 if __name__ == "__main__":
