@@ -83,12 +83,14 @@ def _burst(burst: Burst, width: float, seconds: float, still: bool) -> Iterator[
 
 
 def _badge(badge: Badge, number: int | None, width: float, seconds: float) -> Sprite:
-    found, age = badge.head_at(seconds), seconds - badge.raised
-    head = _stretched(found, width) if found else usual_head(width)
-    size = min(max(0.6 * head.height, 0.14), 0.22)
-    x, y = head.x0 - 0.45 * size, head.y0 + 0.2 * size
-    if x < size / 2 or badge.left_is_taken:
-        x = head.x1 + 0.45 * size
+    size, x, y = 0.2, 0.2 * width, 0.15  # with no head to follow: high up, but not where meeting apps crop
+    if found := badge.head_at(seconds):
+        head = _stretched(found, width)
+        size = min(max(0.6 * head.height, 0.14), 0.22)
+        x, y = head.x0 - 0.45 * size, head.y0 + 0.2 * size
+        if x < size / 2 or (badge.left_is_taken and head.x1 + size < width):
+            x = head.x1 + 0.45 * size
+    age = seconds - badge.raised
     return _popping(Sprite(_badge_picture(badge.emoji, number), *_inside(x, y, size, width), size), age)
 
 

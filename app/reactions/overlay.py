@@ -49,7 +49,7 @@ class Badge:
     head: Box | None = None
     earlier_head: Box | None = None
     moved: float = -math.inf
-    left_is_taken: bool = False  # by someone else's head
+    left_is_taken: bool = False  # by a neighbour
 
     def head_at(self, seconds: float) -> Box | None:
         if self.head is None or self.earlier_head is None:

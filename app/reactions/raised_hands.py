@@ -12,6 +12,7 @@ from handcue.inference.gestures import EMOJI, RAISES
 LOWER_AFTER_SECONDS = 2.0  # a palm lost from sight for less than this is the same raise
 LEFT_AFTER_SECONDS = 10.0  # then the badge of someone who is out of view goes. The user's own stays
 SAME_SEAT = 1.5  # a new head within this many head sizes of a lost one is the same person
+NEIGHBOUR = 3.0  # a badge keeps to the side away from a head that is within this many head sizes
 STEADY = 0.15  # a badge ignores movement of less than this many head sizes
 
 
@@ -120,5 +121,5 @@ class RaisedHands:
         one.head_seen, one.others, last = seconds, frozenset(self._heads), one.badge.head
         if last is None or _distance(last, head) > STEADY or abs(head.height / last.height - 1) > STEADY:
             one.badge = replace(one.badge, head=head, earlier_head=one.badge.head_at(seconds), moved=seconds)
-        left = Box(head.x0 - 0.7 * head.width, head.y0, head.x0, head.y1)
-        one.badge = replace(one.badge, left_is_taken=any(left.overlap(other) > 0.1 for other in self._heads.values()))
+        gaps = [(other.centre[0] - head.centre[0]) / head.width for other in self._heads.values() if other != head]
+        one.badge = replace(one.badge, left_is_taken=-NEIGHBOUR < min(gaps, key=abs, default=0) < 0)

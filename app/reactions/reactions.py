@@ -120,8 +120,3 @@ class Reactions(QObject):
         if self._hands.own != self.hand_raised:
             self.hand_raised = self._hands.own
             self.raised_changed.emit(self.hand_raised)
-
-    @property
-    def show(self) -> Overlay:
-        """The old name of `overlay`."""
-        return self.overlay

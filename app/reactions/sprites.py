@@ -61,8 +61,3 @@ def sticker(emoji: str) -> Texture:
 def pose_picture(gesture: str) -> QImage | None:
     """How to hold the hand. A taught gesture has no picture."""
     return QImage(str(assets.FOLDER / "poses" / f"{gesture}.png")) if gesture in EMOJI else None
-
-
-def has_colour_font() -> bool:
-    """No font is needed any more."""
-    return True

@@ -27,6 +27,7 @@ def _heart(colour: str, blur: float) -> Texture:
 
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
     start_x, start_y = stage.origin
+    dip = 0.7 * smoothstep(0.6, 0.15, start_y)  # from a high hand they spill downwards first, to stay in the picture
     yield Sprite(
         haze("#ff5c93"), start_x, start_y, min(0.7, 0.1 + 2.4 * stage.clearance(start_x, start_y, 0, 0)), rigid=True
     )
@@ -36,7 +37,7 @@ def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
             continue
         size, grown = 0.07 + 0.17 * nearness**2, smoothstep(-0.05, 0.3, age)
         aim, thrown = 4.4 * (number * 0.618 % 1 - 0.5), (0.24 + 0.26 * pace) * (1 - math.exp(-2.6 * age))
-        y = start_y - 0.7 * thrown * math.cos(aim) - (0.05 + 0.06 * nearness) * age**2
+        y = start_y + thrown * (dip - 0.7 * math.cos(aim)) - (0.05 + 0.06 * nearness) * age**2
         sway = 0.018 * math.sin(3 * age + math.tau * phase)
         x = stage.around_faces(start_x + thrown * math.sin(aim) + sway, y, size, start_x)
         texture = _heart(COLOURS[number % len(COLOURS)], 0.02 if nearness < 0.3 else 0)
