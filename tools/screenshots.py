@@ -28,7 +28,6 @@ FOLDER = Path(__file__).parents[1] / "docs" / "screenshots"
 FONT, POINTS = "Inter", 10  # where it is installed
 SCREEN = {"name": "screen", "width": 1366, "height": 768, "logicalDpi": 96, "logicalBaseDpi": 96}
 CAPTURES = 4
-EMPTY_SECONDS = 0.3  # the demo starts with no hand in view
 QUALITY = 80
 PATIENCE_SECONDS = 180  # a few rounds of the demo
 
@@ -68,9 +67,9 @@ def views(window: Window) -> Iterator[str]:
     sent: list[Reaction] = []
     window.session.reactions.sent.connect(sent.append)
 
-    def after_reaction(seconds: float, hands: int = 1) -> None:
+    def after_reaction(seconds: float, gesture: str, hands: int = 1) -> None:
         sent.clear()
-        wait_until(lambda: any(reaction.hands == hands for reaction in sent))
+        wait_until(lambda: any((one.gesture, one.hands) == (gesture, hands) for one in sent))
         wait(seconds)
 
     def press(key: Qt.Key) -> None:
@@ -85,8 +84,10 @@ def views(window: Window) -> Iterator[str]:
         wait_until(lambda: any(hand.progress > 0.3 for hand in hands()))
 
     def take_background() -> None:
-        wait_until(lambda: window.picture.preview and window.picture.preview.position_seconds < EMPTY_SECONDS)
-        wait(0.4)  # for four frames with no hand
+        """At the start of the demo, where no hand is in view."""
+        window.session.commands.camera_off()
+        window.session.commands.camera_on()
+        wait_until(lambda: window.picture.preview and window.picture.preview.position_seconds > 0.6)
         window.session.captures.recorder.take_background()
 
     wait_until(lambda: window.picture.preview)
@@ -99,7 +100,7 @@ def views(window: Window) -> Iterator[str]:
             wait(0.4)
         yield f"guide-{name}"
     window.guide.finished.emit()
-    after_reaction(0.9, hands=2)
+    after_reaction(1.1, "thumb_up", hands=2)
     yield "window"
     window.gestures.edit("thumb_up")
     assert window.gestures.editor
@@ -133,18 +134,18 @@ def views(window: Window) -> Iterator[str]:
     yield "how-it-works"
     press(Qt.Key.Key_H)
     window.resize(480, 760)
-    after_reaction(0.4)
+    after_reaction(0.4, "ok")
     yield "narrow"
     window.resize(NORMAL_SIZE)
     window.set_view(View.SMALL)
-    after_reaction(0.4)
+    after_reaction(0.4, "thumb_up", hands=2)
     yield "small"
     window.set_view(View.NORMAL)
     window.session.commands.camera_off()
     yield "camera-off"
     window.session.commands.camera_on()
     window.set_view(View.FULL_SCREEN)
-    after_reaction(0.9, hands=2)
+    after_reaction(1.3, "peace", hands=2)
     yield "full-screen"
 
 

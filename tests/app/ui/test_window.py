@@ -19,6 +19,8 @@ from scenery import ROOM, scene
 from handcue.app.reactions.sprites import pixels
 from handcue.app.sources.source import DEMO
 from handcue.app.state import Mode
+from handcue.app.ui.captures.gallery import Gallery
+from handcue.app.ui.captures.teach import TeachDialog
 from handcue.app.ui.panels.side_panel import Page
 from handcue.app.ui.widgets.theme import DARK, LIGHT, colours
 
@@ -294,3 +296,32 @@ def test_only_the_picture_repaints_and_nothing_does_when_hidden(window, until, q
     until(lambda: window.session.pipeline.controls.view_wh is None)
     window.bring_up()
     after_frames()
+
+
+def test_the_capture_keys(open_window, press, source, store, until):
+    window = open_window(label="peace")
+    press(window, Key.Key_B)
+    source.frame = scene("peace")
+    until(lambda: not window.silhouette.hint and window.gestures.cards["peace"].is_lit)
+    press(window, Key.Key_Space)
+    until(lambda: window.stage.toasts.status.startswith("Stored"))
+    assert [entry.label for entry in store.entries()] == ["peace"]
+    press(window, Key.Key_R)
+    until(lambda: window.silhouette.hint)
+    press(window, Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    until(lambda: not store.entries())
+    press(window, Key.Key_Y, Qt.KeyboardModifier.ControlModifier)
+    until(store.entries)
+    for key, kind in ((Key.Key_G, Gallery), (Key.Key_T, TeachDialog)):
+        press(window, key)
+        until(window.findChild(kind).isActiveWindow)
+        window.findChild(kind).reject()
+
+
+def test_w_asks_before_it_learns_and_a_vetoed_hand_says_so(window, press, react, store, source, until):
+    react(window, "peace")
+    press(window, Key.Key_W)
+    until(window.stage.toasts.yes.isVisible)
+    assert not window.session.reactions.overlay.bursts and store.entries() == []
+    window.stage.toasts.yes.click()
+    until(lambda: "you marked this pose as wrong" in window.picture.marks.hint)
