@@ -99,6 +99,7 @@ class Session(QObject):
             self._warned_early.emit(f"{error}. The {'earlier' if self._model else 'shipped'} model stays in use.")
             self.settings.change(model=self._model)
         else:
+            self.pipeline.set_personalization(None)  # the old model's vectors do not compare with the new one's
             self._enrol()
 
     def _enrol(self) -> None:

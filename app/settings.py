@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,6 +16,7 @@ from handcue.inference.results import DEFAULT_THRESHOLD, Options
 VERSION = 1
 MAX_SENSITIVITY = 4  # steps either side of the default
 THRESHOLD_STEP = 0.05
+_BROKEN = ValueError, TypeError, RecursionError, msgspec.ValidationError
 
 Resolution = Literal[360, 480, 720, 1080]  # lines
 Rotation = Literal[0, 90, 180, 270]
@@ -98,7 +100,10 @@ class SettingsFile:
 
     def merge(self, before: Settings, after: Settings) -> Settings:
         """Saves a change, and keeps what another running copy saved meanwhile. Returns both together."""
-        if self._writable:
+        if self._writable and after == before:
+            with suppress(OSError, *_BROKEN):  # an editor may be halfway through saving it
+                self._load()
+        elif self._writable:
             self._read()
         self.current = merged(self.current, before, after)
         if self._writable and after != before:
@@ -108,25 +113,28 @@ class SettingsFile:
                 self._leave_alone(error.strerror)
         return self.current
 
+    def _load(self) -> None:
+        stored = json.loads(self._path.read_bytes())  # unlike msgspec, it reads what Notepad saves
+        if isinstance(stored, dict) and stored.get("version", VERSION) > VERSION:
+            self._leave_alone("from a newer Handcue")
+        else:
+            self.current = msgspec.convert(stored, Settings)
+
     def _read(self) -> None:
         try:
-            stored = json.loads(self._path.read_bytes())
-            if isinstance(stored, dict) and stored.get("version", VERSION) > VERSION:
-                self._leave_alone("from a newer Handcue")
-            else:
-                self.current = msgspec.convert(stored, Settings)
+            self._load()
         except FileNotFoundError:
             pass
         except OSError as error:
             self._leave_alone(error.strerror)
-        except (ValueError, TypeError, msgspec.ValidationError) as error:
+        except _BROKEN as error:
             self._set_aside(error)
 
     def _set_aside(self, cause: Exception) -> None:
         aside = self._path.with_name(f"settings.broken-{time.time_ns()}.json")
         try:
             self._path.rename(aside)
-            self._warn(f"{self._path} was broken ({cause}). It is kept as {aside.name}, and the defaults apply.")
+            self._warn(f"{self._path} was broken ({cause}). It is kept as {aside.name}, and is no longer used.")
         except OSError as error:
             self._leave_alone(error.strerror)
 

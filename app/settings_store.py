@@ -89,7 +89,7 @@ class SettingsStore(QObject):
         if after != before:
             with suppress(OSError):  # the save will fail too, and say why
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-            lock.tryLock(LOCK_WAIT_MS)
+        lock.tryLock(LOCK_WAIT_MS)  # to read as well, since Windows cannot replace a file that is open
         try:
             return self._file.merge(before, after)
         finally:

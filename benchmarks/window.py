@@ -23,10 +23,12 @@ class Row(NamedTuple):
     is_shown: bool
     readers: int | None  # None for no virtual camera
     command: str = "resume"
+    has_focus: bool = True
 
 
 ROWS = {
     "Virtual camera on, window shown": Row(True, 1),
+    "Virtual camera on, window shown, the meeting has the focus": Row(True, 1, has_focus=False),
     "Virtual camera on, window hidden": Row(False, 1),
     "No virtual camera, window hidden": Row(False, None),
     "Paused and hidden, with no reader": Row(False, 0, "pause"),
@@ -84,6 +86,8 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
         session.settings.change(welcomed=True, virtual_camera=row.readers is not None)
         session.pipeline.preview_ready.connect(lambda: shown.append(None))
         session.reactions.sent.connect(lambda _: reactions.append(None))
+        set_view = session.pipeline.set_view  # with no window manager, the focus cannot be given away
+        session.pipeline.set_view = lambda view_wh, *_, **__: set_view(view_wh, row.has_focus)
         start(session, in_background)
         getattr(session.commands, row.command)()
         timer.start(WARM_SECONDS * 1000)
@@ -95,10 +99,11 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
     main(["--source", clip, *(() if row.is_shown else ["--background"])])
 
 
-def make_clip(talk: Path, gesture: Path, path: Path) -> None:
+def make_clip(talk: Path, gesture: Path, lines: int, path: Path) -> None:
     """Half talk and half a held gesture, in 4:2:2 as webcams send it."""
     inputs = [word for clip in (talk, gesture) for word in ("-stream_loop", "-1", "-t", str(HALF_SECONDS), "-i", clip)]
-    fit = f"fps={RATE},scale=1280:720:force_original_aspect_ratio=increase,crop=1280:720,setsar=1"
+    size = f"{lines * 16 // 9}:{lines}"
+    fit = f"fps={RATE},scale={size}:force_original_aspect_ratio=increase,crop={size},setsar=1"
     graph = f"[0:v]{fit}[talk];[1:v]{fit}[gesture];[talk][gesture]concat"
     encoding = ["-an", "-c:v", "mjpeg", "-q:v", "3", "-pix_fmt", "yuvj422p"]
     subprocess.run(["ffmpeg", "-v", "error", *inputs, "-filter_complex", graph, *encoding, path], check=True)
@@ -139,10 +144,11 @@ def main() -> None:
     parser.add_argument("talk", type=Path, help="a video of someone talking")
     parser.add_argument("gesture", type=Path, help="a video of a held gesture")
     parser.add_argument("--rows", type=int, nargs="+", default=range(1, len(ROWS) + 1), help="which to run, from 1")
+    parser.add_argument("--lines", type=int, default=720, help="the picture's height")
     parser.add_argument("--rounds", type=int, default=1, help="of 20 s for each row; 180 watch the memory for an hour")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        make_clip(args.talk, args.gesture, clip := Path(folder, "clip.avi"))
+        make_clip(args.talk, args.gesture, args.lines, clip := Path(folder, "clip.avi"))
         for number in args.rows:
             measure(list(ROWS)[number - 1], clip, args.rounds)
 

@@ -1,5 +1,6 @@
 """Starts the app, or raises the copy that already runs. Qt is loaded only once it is known that it can be."""
 
+import ctypes
 import signal
 import socket
 import sys
@@ -16,6 +17,7 @@ from handcue.inference import HandcueError, Recognizer
 from handcue.inference.captures.capture import clean_label
 
 SWITCH_SECONDS = 0.001  # how long a Python thread may keep the outgoing picture waiting; the default is 0.005
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def _source(given: str | None, demo: bool) -> Source | None:
@@ -26,6 +28,12 @@ def _source(given: str | None, demo: bool) -> Source | None:
     if isinstance(source := parse_source(given), FileSource):
         source.expected_wh()  # a bad file is refused before any window opens
     return source
+
+
+def _tune_for_threads() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    if sys.platform == "linux":  # or each thread keeps a heap of its own, full of freed frames
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 @contextmanager
@@ -62,6 +70,7 @@ def launch(
     capture_label = None if capture_label is None else clean_label(capture_label)
     qt_support.check_libraries()
     qt_support.check_display()
+    _tune_for_threads()
 
     from PySide6.QtWidgets import QApplication
 
@@ -84,7 +93,6 @@ def launch(
         session.desktop.show_window.connect(window.bring_up)
         if not in_background:
             window.bring_up()
-        sys.setswitchinterval(SWITCH_SECONDS)
         session.start(in_background)
         session.desktop.start(application, server)
         application.exec()

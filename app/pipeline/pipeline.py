@@ -95,8 +95,8 @@ class Pipeline(QObject):
         """From now on, only the pipeline may call it. None pauses recognition."""
         self.controls = replace(self.controls, recognizer=recognizer, options=options)
 
-    def set_personalization(self, personalization: Personalization) -> None:
-        """Recognition waits for the first."""
+    def set_personalization(self, personalization: Personalization | None) -> None:
+        """Recognition waits while there is none."""
         self.controls = replace(self.controls, personalization=personalization)
 
     def set_overlay(self, overlay: Overlay) -> None:

@@ -73,6 +73,8 @@ class Player(QObject):
         self._output = status
         self._state.virtual_camera_fault, self._state.virtual_camera = status.fault, status.device
         self._update()
+        if status.fault:
+            self._messages.warning.emit(status.fault)
 
     def _is_needed(self) -> bool:
         output, is_reacting = self._output, self._state.mode is Mode.REACTING
@@ -85,7 +87,7 @@ class Player(QObject):
         return output.is_read or (is_reacting and self._has_meeting)
 
     def _update(self) -> None:
-        """Setting the state calls this again, so that comes where the work is either done or yet to begin."""
+        """Setting the state calls this again, so it is set only before and after the work."""
         if not self._is_started:
             return
         state, settings = self._state, self._settings.current

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handcue.app.settings import Settings, SettingsFile
+from handcue.app.settings import Meeting, Settings, SettingsFile, merged
 
 
 @pytest.fixture
@@ -25,7 +25,16 @@ def test_what_is_saved_is_read(tmp_path_factory, camera, sensitivity, disabled, 
 def test_version_1_opens_whole(path):
     shutil.copy(Path(__file__).parents[1] / "fixtures" / "settings-1.json", path)
     settings = SettingsFile(path, pytest.fail).current
-    assert (settings.sensitivity, settings.emoji, settings.meeting.keys) == (-1, {"ok": "✅"}, {"thumb_up": "Alt+T"})
+    assert settings == Settings(
+        camera="USB Camera",
+        disabled=frozenset({"call", "wave"}),
+        emoji={"ok": "✅"},
+        meeting=Meeting("Jitsi", "*Jitsi*", "chrome", "R", {"thumb_up": "Alt+T"}),
+        reduce_motion=True,
+        sensitivity=-1,
+        virtual_camera=True,
+        welcomed=True,
+    )
 
 
 @pytest.mark.parametrize("text", ["", "{", "[]", '{"sensitivity": 99}', '{"version": "x"}'])
@@ -42,11 +51,31 @@ def test_a_file_saved_by_notepad(path, encoding):
     assert SettingsFile(path, pytest.fail).current.camera == "Caméra"
 
 
+def test_a_file_that_an_editor_is_saving_is_left_alone(path):
+    path.write_text('{"speak": true}')
+    file = SettingsFile(path, pytest.fail)
+    path.write_text("")
+    assert file.merge(file.current, file.current).speak and path.exists()
+
+
 def test_a_newer_file_is_left_untouched(path):
     path.write_text('{"version": 2}')
     file = SettingsFile(path, (told := []).append)
     file.merge(Settings(), Settings(speak=True))
     assert file.current.speak and path.read_text() == '{"version": 2}' and "newer" in told[0]
+
+
+some_settings = st.builds(
+    Settings,
+    speak=st.booleans(),
+    disabled=st.frozensets(st.sampled_from("abc")),
+    emoji=st.dictionaries(st.sampled_from("abc"), st.sampled_from("xy")),
+)
+
+
+@given(some_settings, some_settings)
+def test_a_change_that_only_one_side_made_is_kept(before, after):
+    assert merged(before, before, after) == merged(after, before, before) == after
 
 
 def test_two_copies_keep_each_others_changes(path):
