@@ -34,7 +34,7 @@ class Layer:
         if full_range:
             _blend(luma, cv2.convertScaleAbs(own[:height], None, 255 / 219, -16 * 255 / 219), clear)
         else:
-            _blend(cv2.subtract(luma, (16,), luma), own[:height], clear)
+            _blend(cv2.subtract(luma, np.array([16.0]), luma), own[:height], clear)
         clear = clear.view("<u2")[::2].astype(np.uint8)  # of the pixels whose colour OpenCV took
         gain = 255 / 224 if full_range else 1
         for plane, chroma in zip((u, v), own[height:].reshape(2, height // 2, width // 2), strict=True):

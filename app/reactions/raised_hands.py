@@ -52,8 +52,7 @@ class RaisedHands:
         for one in self._raises:
             if one.person not in heads:
                 self._find_again(one)
-            if one.person in heads:
-                self._move(one, heads[one.person], seconds)
+            self._move(one, seconds)
             one.was_away |= seconds - one.palm_seen >= LOWER_AFTER_SECONDS
             if one.person in palms or (one.is_own and None in palms):
                 one.palm_seen = seconds
@@ -94,8 +93,7 @@ class RaisedHands:
 
     def _add(self, emoji: str, person: int | None, is_own: bool, seconds: float) -> _Raise:
         self._raises.append(one := _Raise(Badge(emoji, seconds), person, is_own, seconds, seconds))
-        if person in self._heads:
-            self._move(one, self._heads[person], seconds)
+        self._move(one, seconds)
         return one
 
     def _of(self, reaction: Reaction) -> _Raise | None:
@@ -117,7 +115,9 @@ class RaisedHands:
         fits = (id for id in away if self._may_be(one, id) and (away[id] < SAME_SEAT or (one.is_own and id == nearest)))
         one.person = min(fits, key=away.__getitem__, default=one.person)
 
-    def _move(self, one: _Raise, head: Box, seconds: float) -> None:
+    def _move(self, one: _Raise, seconds: float) -> None:
+        if one.person is None or (head := self._heads.get(one.person)) is None:
+            return
         one.head_seen, one.others, last = seconds, frozenset(self._heads), one.badge.head
         if last is None or _distance(last, head) > STEADY or abs(head.height / last.height - 1) > STEADY:
             one.badge = replace(one.badge, head=head, earlier_head=one.badge.head_at(seconds), moved=seconds)

@@ -157,14 +157,14 @@ class Wash(NamedTuple):
 def _wash(colour: str, heads: tuple[Box, ...], width: int, height: int, mirrored: bool) -> QImage:
     """Made at the size it is shown in, since copying costs a fifth of scaling."""
     x, y = np.linspace(0, width / max(height, 1), 128)[:: -1 if mirrored else 1], np.linspace(0, 1, 72)[:, None]
-    red, green, blue, strength = QColor(colour).getRgb()  # type: ignore[misc]
-    cover = strength / 255 * np.tile(1 - 0.15 * y, len(x))
+    shade = QColor(colour)
+    cover = shade.alphaF() * np.tile(1 - 0.15 * y, len(x))
     for head in heads:
         across, down = (x - head.centre[0]) / head.side, (y - head.centre[1]) / head.side
         spread = 0.66 + 0.3 * down.clip(0, 2)  # wider at the shoulders
         cover *= 1 - 0.86 * np.exp(-(((across / spread) ** 2 + (down / np.where(down < 0, 0.75, 1.7)) ** 2) ** 1.5))
     image = blank(max(width, 1), max(height, 1))
-    small = (cover[..., None] * (blue, green, red, 255)).astype(np.uint8)
+    small = (cover[..., None] * (shade.blue(), shade.green(), shade.red(), 255)).astype(np.uint8)
     cv2.resize(small, (image.width(), image.height()), pixels(image))
     return image
 

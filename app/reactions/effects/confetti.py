@@ -13,7 +13,7 @@ from handcue.app.reactions.shapes import Shape, Sprite, Strokes
 from handcue.app.reactions.textures import Texture, blank, blurred, drawing
 
 COLOURS = ("#ff3d71", "#ffc72e", "#1fd18b", "#2e9bff", "#a35cff", "#ff8a2b")
-FAR, MIDDLE, NEAR = 17, 17, 2  # pieces of each colour
+FAR, MIDDLE, NEAR = 18, 16, 1  # pieces of each colour
 DRAG = 3.6
 
 

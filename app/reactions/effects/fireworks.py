@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
@@ -14,7 +14,7 @@ from handcue.app.reactions.textures import Texture, blank, blurred, drawing, fad
 
 COLOURS = ("#ffb62e", "#ff4f8b", "#39c5ff", "#ff7a33", "#b678ff")
 SHELLS, GAP_SECONDS, CLIMB_SECONDS, BURN_SECONDS = 7, 0.4, 0.45, 1.5
-SPARKS, DRAG, GRAVITY = 64, 4.5, 0.04
+SPARKS, DRAG, GRAVITY = 56, 4.5, 0.04
 
 # Points spread evenly over a ball, as the camera sees them.
 _order = np.arange(SPARKS)
@@ -42,9 +42,10 @@ def _trails(colour: str) -> Texture:
     return Texture(image)
 
 
-def _place(stage: Stage, number: int, chance: list[float]) -> tuple[float, float, float]:
+@lru_cache(16)
+def _place(stage: Stage, number: int) -> tuple[float, float, float]:
     """The centre and radius of a shell: on alternate sides, and no larger than the room beside the faces."""
-    side, options = (-1) ** number, []
+    side, chance, options = (-1) ** number, stage.random(SHELLS, 2)[number].tolist(), []
     for shift in (0, 0.25, 0.5, 0.75):
         x, y = stage.width * (0.5 + side * (0.16 + 0.24 * ((chance[0] + shift) % 1))), 0.14 + 0.4 * (number * 0.38 % 1)
         options.append((x, y, min(0.25 + 0.08 * chance[1], max(1.15 * stage.clearance(x, y, 0, 0), 0.08))))
@@ -52,13 +53,9 @@ def _place(stage: Stage, number: int, chance: list[float]) -> tuple[float, float
 
 
 def _rocket(x: float, y: float, share: float) -> Iterator[Shape]:
-    shares = (share - np.linspace(0, 0.3, 4)).clip(0)
-    path = np.column_stack([x + 0.06 * (1 - shares), y + (1.05 - y) * (1 - shares) ** 2])
-    for part in range(3):
-        yield Strokes(
-            path[part : part + 1], path[part + 1 : part + 2], "#ffd9a0", 0.004 - 0.001 * part, 0.8 - 0.3 * part
-        )
-    yield Sprite(glow("#ffc36b"), path[0, 0], path[0, 1], 0.04, rigid=True)
+    head, tail = ((x + 0.06 * left, y + (1.05 - y) * left**2) for left in (1 - share, 1.25 - share))
+    yield Strokes(np.array([head]), np.array([tail]), "#ffd9a0", 0.0013, 0.8)
+    yield Sprite(glow("#ffc36b"), *head, 0.04, rigid=True)
 
 
 def _shell(x: float, y: float, radius: float, colour: str, age: float) -> Iterator[Shape]:
@@ -76,10 +73,10 @@ def _shell(x: float, y: float, radius: float, colour: str, age: float) -> Iterat
 
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
     yield Wash("#e0040618", stage.heads, smoothstep(0, 0.5, seconds))
-    for number, chance in enumerate(stage.random(SHELLS, 2).tolist()):
+    for number in range(SHELLS):
         age = seconds - CLIMB_SECONDS - number * GAP_SECONDS
         if -CLIMB_SECONDS < age < BURN_SECONDS:
-            x, y, radius = _place(stage, number, chance)
+            x, y, radius = _place(stage, number)
             if age < 0:
                 yield from _rocket(x, y, 1 + age / CLIMB_SECONDS)
             else:

@@ -13,7 +13,7 @@ from handcue.app.reactions.textures import Texture, blank, drawing, faded, fill_
 
 WIND = 0.16  # sideways for each unit of fall
 # From far to near: the number of drops, their speed, length, width and opacity.
-SHEETS = ((190, 1.3, 0.06, 0.0013, 0.6), (36, 2.1, 0.085, 0.0025, 0.6), (6, 3.2, 0.17, 0.006, 0.25))
+SHEETS = ((130, 1.3, 0.07, 0.0013, 0.6), (24, 2.1, 0.085, 0.0025, 0.6), (4, 3.2, 0.17, 0.006, 0.25))
 WATER = "#cfe2ff"
 
 
@@ -56,7 +56,7 @@ def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
         x = (across + 0.618 * laps) % 1 * (stage.width + WIND) - WIND
         drops = (np.column_stack([x, 0 * x]) + 1.2 * share[:, None] * fall)[laps >= 0]
         yield Strokes(drops, drops - length * fall, WATER, width, opacity, quick=True)
-    for x, y, start, size in stage.random(10, 4).tolist():
+    for x, y, start, size in stage.random(7, 4).tolist():
         if (age := seconds - 0.5 - 2 * start) > 0:
             slid = 0.1 * size * max(age - 0.4, 0) ** 2
             yield Sprite(
@@ -67,7 +67,7 @@ def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
                 smoothstep(0, 0.12, age),
                 rigid=True,
             )
-    count = round(2.4 * stage.width) + 1
+    count = round(1.8 * stage.width) + 1
     for number in (*range(0, count, 2), *range(1, count, 2)):
         x, drift = stage.width * (number + 0.5) / count, 0.012 * seconds * (-1) ** number
         y = min(0.06 - 0.04 * (number % 2), 0.02 + stage.clearance(x, 0.02, 0.6, 0.26))
