@@ -47,10 +47,11 @@ class Canvas:
         if frame:
             frame.write_i420(inner := np.empty((height * 3 // 2, width), np.uint8))
             left, top = (self._size_wh[0] - width) // 4, (self._size_wh[1] - height) // 4  # in the colour planes
-            planes = tuple(
+            y, u, v = (
                 plane[top * step :, left * step :][: height * step // 2, : width * step // 2]
                 for plane, step in zip(planes, (2, 1, 1), strict=True)
             )
+            planes = y, u, v
             for plane, own in zip(planes, i420_planes(inner), strict=True):
                 plane[:] = own
         return planes

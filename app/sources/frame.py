@@ -14,7 +14,7 @@ from handcue.inference.io.limits import MAX_FRAME_PIXELS, check_pixels
 MAX_SIDE = 1920  # larger pictures are shrunk
 
 Picture = bytes | np.ndarray  # a JPEG, or an array of grey, YUYV or BGR
-Planes = tuple[np.ndarray, ...]  # Y, U and V
+Planes = tuple[np.ndarray, np.ndarray, np.ndarray]  # Y, U and V
 
 _TO_BGR = {(): cv2.COLOR_GRAY2BGR, (2,): cv2.COLOR_YUV2BGR_YUYV}  # by an array's channels
 _ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
@@ -35,7 +35,8 @@ UPRIGHT = Orientation()
 def i420_planes(i420: np.ndarray) -> Planes:
     """Views of a picture in OpenCV's layout: the rows of Y, and below them U and V at half the size."""
     height, width = len(i420) * 2 // 3, i420.shape[1]
-    return i420[:height], *i420[height:].reshape(2, height // 2, width // 2)
+    u, v = i420[height:].reshape(2, height // 2, width // 2)
+    return i420[:height], u, v
 
 
 def _within_limit(size_wh: tuple[int, int]) -> tuple[int, int]:

@@ -49,6 +49,7 @@ def open_session(data: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False  # the networks run in turn, so they can share the heap
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"], enable_fallback=False)
 

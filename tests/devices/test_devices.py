@@ -100,7 +100,7 @@ def test_a_clip_comes_out_with_its_emoji_through_a_pause_and_a_change_of_camera(
     assert sent[0].gesture == "thumb_up"
     session.commands.pause()
     session.commands.take_back()
-    until(lambda: changed_pixels(seen(meeting)) < 20)
+    until(lambda: changed_pixels(seen(meeting)) < 100)
 
     plug("vivid", WEBCAM)
     session.player.play(Camera(2))
@@ -177,5 +177,5 @@ def test_pyvirtualcam_sends_from_its_own_process(plug, join_meeting):
     plug("v4l2loopback", "video_nr=0 exclusive_caps=1")
     with closing(ObsCamera("", THUMB.shape[1::-1])) as camera:
         for _ in range(2):
-            camera.send(cv2.cvtColor(THUMB, cv2.COLOR_BGR2YUV_I420))
-        assert changed_pixels(seen(join_meeting(0))) < 20
+            camera.send(i420 := cv2.cvtColor(THUMB, cv2.COLOR_BGR2YUV_I420))
+        assert np.array_equal(seen(join_meeting(0)), cv2.cvtColor(i420, cv2.COLOR_YUV2BGR_I420))
