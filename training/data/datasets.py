@@ -1,5 +1,7 @@
 """Decodes a data set into the items that training draws from."""
 
+import mmap
+import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -44,15 +46,42 @@ def items_of(file: LabelledFile) -> Iterator[Item]:
     return (_item(file, frame) for frame in _frames(file.entry))
 
 
-def read_items(sources: list[Path], warn: Warn, rules: LabelRules = DEFAULT_RULES, by_label: bool = True) -> list[Item]:
-    """Every picture, decoded. A file that cannot be read is reported and left out."""
-    items: list[Item] = []
-    rules = rules if by_label else replace(rules, rest_is_none=True)
-    for file in tqdm(read_catalog(sources, warn, rules), "reading", unit="file", disable=None):
+def _decoded(files: list[LabelledFile], warn: Warn) -> Iterator[Item]:
+    for file in tqdm(files, "reading", unit="file", disable=None):
         try:
-            items += list(items_of(file))
+            yield from items_of(file)
         except HandcueError as error:
             warn(str(error))
+
+
+def _with_image(item: Item, image: Image) -> Item:
+    return replace(item, labelled=replace(item.labelled, image=image))
+
+
+def _on_disk(items: Iterator[Item], folder: Path) -> list[Item]:
+    """With their pixels in one mapped file, which goes when they do. The system caches what it has room for."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=folder) as file:
+        stored, nothing = [], np.empty(0, np.uint8)
+        for item in items:
+            stored.append((_with_image(item, nothing), item.labelled.image.shape, file.tell()))
+            file.write(item.labelled.image.tobytes())
+        file.flush()
+        pixels = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if stored else b""
+    return [_with_image(item, np.ndarray(shape, np.uint8, pixels, offset)) for item, shape, offset in stored]
+
+
+def read_items(
+    sources: list[Path],
+    warn: Warn,
+    rules: LabelRules = DEFAULT_RULES,
+    scratch: Path | None = None,
+    by_label: bool = True,
+) -> list[Item]:
+    """Every picture, decoded: into memory, or into a file in `scratch`. What cannot be read is reported."""
+    rules = rules if by_label else replace(rules, rest_is_none=True)
+    decoded = _decoded(read_catalog(sources, warn, rules), warn)
+    items = _on_disk(decoded, scratch) if scratch else list(decoded)
     if sources and not items:
         raise HandcueError(f"{', '.join(map(str, sources))}: no picture or clip that can be read")
     return items
