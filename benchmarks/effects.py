@@ -46,12 +46,16 @@ def main() -> None:
     cases |= {name: (Overlay((Burst("👍", name, 0, 1),)), effect.seconds) for name, effect in EFFECTS.items()}
     print(f"CPU ms a frame at {width}x{height}. Each frame's time is its least of {PLAYS} plays.")
     print(f"{'':12}{'window':>8}{'camera':>8}{'both':>8}{'worst frame':>13}{'worst of first play':>21}")
-    for name, (overlay, length) in cases.items():
-        moments = np.arange(0, length, 1 / RATE).tolist()
-        plays = np.array([[frame_ms(overlay, at, window, planes) for at in moments] for _ in range(PLAYS)])
-        frames = plays.min(0)
+    plays: dict[str, list] = {name: [] for name in cases}
+    for _ in range(PLAYS):  # in turn, so that a busy spell does not fall on one effect
+        for name, (overlay, length) in cases.items():
+            plays[name].append(
+                [frame_ms(overlay, at, window, planes) for at in np.arange(0, length, 1 / RATE).tolist()]
+            )
+    for name, times in plays.items():
+        frames = np.min(times, 0)
         shown, sent = frames.mean(0)
-        worst, first = frames.sum(1).max(), plays[0].sum(1).max()
+        worst, first = frames.sum(1).max(), np.sum(times[0], 1).max()
         print(f"{name:12}{shown:8.2f}{sent:8.2f}{shown + sent:8.2f}{worst:13.2f}{first:21.2f}")
 
 

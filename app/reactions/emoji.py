@@ -1,10 +1,11 @@
-"""The list of emoji, with their names and skin tones."""
+"""The list of emoji, with their names and skin tones. Its tables take 11 MB, so they load when first needed."""
 
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
-import emoji as unicode_emoji
-from emoji_data_python import EmojiChar, emoji_data
+if TYPE_CHECKING:
+    from emoji_data_python import EmojiChar
 
 PALETTE = ("❤️", "👏", "😂", "🎉", "👍", "😮", "🤔", "🙏", "🔥", "🎈")
 SKIN_TONES = ("Yellow", "Light", "Medium-light", "Medium", "Medium-dark", "Dark")
@@ -26,7 +27,9 @@ class Emoji:
 
 def name_of(emoji: str) -> str:
     """Such as "red heart". Other text is its own name."""
-    known = unicode_emoji.EMOJI_DATA.get(emoji)
+    from emoji import EMOJI_DATA
+
+    known = EMOJI_DATA.get(emoji)
     return known["en"].strip(":").replace("_", " ") if known else emoji
 
 
@@ -45,16 +48,20 @@ def qualified(text: str) -> str | None:
 
 @cache
 def _spellings() -> dict[str, str]:
+    from emoji_data_python import emoji_data
+
     forms = (form.char for one in emoji_data for form in (one, *one.skin_variations.values()))
     return {form.replace(_EMOJI_STYLE, ""): form for form in forms}
 
 
 @cache
 def _catalogue() -> list[Emoji]:
+    from emoji_data_python import emoji_data
+
     return [_entry(one) for one in sorted(emoji_data, key=lambda one: one.sort_order) if one.category != "Component"]
 
 
-def _entry(one: EmojiChar) -> Emoji:
+def _entry(one: "EmojiChar") -> Emoji:
     name, tones = name_of(one.char), one.skin_variations
     keywords = " ".join([name, *one.short_names]).casefold().replace("_", " ")
     variants = tuple((tones.get(code) or tones[f"{code}-{code}"]).char for code in _MODIFIERS if tones)

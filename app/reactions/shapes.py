@@ -112,12 +112,13 @@ def _pen(colour: str, width: float) -> QPen:
 
 
 class Beam(NamedTuple):
-    """A glowing ray with a white core, from a point to the edge of the picture."""
+    """A glowing ray with a bright core, from a point to the edge of the picture."""
 
     x: float
     y: float
     radians: float
     colour: str
+    core: str
     width: float
     opacity: float = 1
 
@@ -125,17 +126,17 @@ class Beam(NamedTuple):
         along = QPointF(math.cos(self.radians) * view.facing, math.sin(self.radians))
         start, across = view.point(self.x, self.y), QPointF(-along.y(), along.x()) * (self.width * view.scale / 2)
         end = start + along * (view.area.width() + view.area.height())
-        core = QLinearGradient(start - across, start + across)
-        core.setStops(_beam_profile(self.colour))
+        glow = QLinearGradient(start - across, start + across)
+        glow.setStops(_beam_profile(self.colour, self.core))
         view.painter.setPen(Qt.PenStyle.NoPen)
-        view.painter.setBrush(core)
+        view.painter.setBrush(glow)
         view.painter.drawConvexPolygon([start - across, start + across, end + across, end - across])
 
 
 @lru_cache(16)
-def _beam_profile(colour: str) -> list[tuple[float, QColor]]:
+def _beam_profile(colour: str, core: str) -> list[tuple[float, QColor]]:
     half = [(0, faded(colour, 0)), (0.25, faded(colour, 0.15)), (0.38, faded(colour, 0.4)), (0.45, faded(colour, 0.95))]
-    return [*half, (0.5, QColor(colour).lighter(185)), *((1 - place, shade) for place, shade in reversed(half))]
+    return [*half, (0.5, QColor(core)), *((1 - place, shade) for place, shade in reversed(half))]
 
 
 class Wash(NamedTuple):

@@ -8,8 +8,8 @@ from handcue.app.reactions.shapes import Beam, Shape, Sprite, Wash
 from handcue.app.reactions.textures import glow
 
 # Each projector on the left has a twin on the right: its place across and down, aim in degrees, beams and colour.
-PROJECTORS = ((0.1, 1.01, -68, 2, "#12e2ff"), (0.1, -0.01, 66, 2, "#ff2bd1"))
-SWEEP_SECONDS = 2.0
+PROJECTORS = ((0.1, 1.01, -68, 3, "#12e2ff"), (0.1, -0.01, 66, 2, "#ff2bd1"))
+SWEEP_SECONDS, CORE = 2.0, "#f4f0ff"
 
 
 def _spares_faces(stage: Stage, x: float, y: float, radians: float) -> float:
@@ -28,12 +28,12 @@ def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
     for number, (across, y, aim, beams, colour) in enumerate(PROJECTORS):
         lit = smoothstep(0.2, 0.5, seconds - 0.35 * number)
         phase = math.tau * seconds / SWEEP_SECONDS + 2 * number
-        spread = (20 + 7 * math.cos(phase / 2 + stage.seed)) * smoothstep(0.2, 0.9, seconds - 0.35 * number)
+        spread = (16 + 5 * math.cos(phase / 2 + stage.seed)) * smoothstep(0.2, 0.9, seconds - 0.35 * number)
         for x, is_twin in ((across * stage.width, False), ((1 - across) * stage.width, True)):
             for beam in range(beams):
                 degrees = aim + 17 * math.sin(phase) + spread * (beam - (beams - 1) / 2)
                 radians = math.radians(180 - degrees if is_twin else degrees)
-                yield Beam(x, y, radians, colour, 0.036, lit * _spares_faces(stage, x, y, radians))
+                yield Beam(x, y, radians, colour, CORE, 0.042, lit * _spares_faces(stage, x, y, radians))
             yield Sprite(glow(colour), x, y, 0.3, lit, rigid=True)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from handcue.app.reactions.emoji import PALETTE, name_of, qualified, search
-from handcue.app.reactions.sprites import pose_picture, sprite
+from handcue.app.reactions.sprites import _twemoji, pose_picture, sprite
 from handcue.app.reactions.textures import pixels
 from handcue.inference.gestures import EMOJI
 
@@ -28,6 +28,10 @@ def test_emoji_are_in_colour_without_a_font(qapp, monkeypatch):
     for emoji in (*PALETTE, *EMOJI.values(), "👍🏿", "🇧🇷"):
         image = sprite.__wrapped__(emoji, 32)
         assert (pixels(image)[..., :3].std(2) > 15).sum() > 150, emoji
+
+
+def test_every_listed_emoji_has_a_picture():
+    assert [text for one in search() for text in (one.text, *one.variants) if not _twemoji(text)] == []
 
 
 def test_other_text_is_drawn_as_text(qapp):
