@@ -9,7 +9,9 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
+from typing import Literal
 
 from contact_sheet import contact_sheet
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
@@ -62,7 +64,7 @@ def grab(window: Window) -> QImage:
     return image
 
 
-def views(window: Window) -> Iterator[str]:
+def views(window: Window, with_full_screen: bool) -> Iterator[str]:
     """Brings each view up, and yields its name."""
     sent: list[Reaction] = []
     window.session.reactions.sent.connect(sent.append)
@@ -87,7 +89,7 @@ def views(window: Window) -> Iterator[str]:
         """At the start of the demo, where no hand is in view."""
         window.session.commands.camera_off()
         window.session.commands.camera_on()
-        wait_until(lambda: window.picture.preview and window.picture.preview.position_seconds > 0.6)
+        wait_until(lambda: window.picture.preview and 0.6 < window.picture.preview.position_seconds < 1.5)
         window.session.captures.recorder.take_background()
 
     wait_until(lambda: window.picture.preview)
@@ -129,12 +131,12 @@ def views(window: Window) -> Iterator[str]:
             dialog.reject()
     press(Qt.Key.Key_H)
     take_background()
-    wait_until(lambda: not window.stage.toasts.status)
+    window.stage.toasts.show_status("")
     hand_is_held()
     yield "how-it-works"
     press(Qt.Key.Key_H)
     window.resize(480, 760)
-    after_reaction(0.4, "ok")
+    after_reaction(0.5, "ok")
     yield "narrow"
     window.resize(NORMAL_SIZE)
     window.set_view(View.SMALL)
@@ -143,19 +145,36 @@ def views(window: Window) -> Iterator[str]:
     window.set_view(View.NORMAL)
     window.session.commands.camera_off()
     yield "camera-off"
-    window.session.commands.camera_on()
-    window.set_view(View.FULL_SCREEN)
-    after_reaction(1.3, "peace", hands=2)
-    yield "full-screen"
+    if with_full_screen:  # which is dark in either theme
+        window.session.commands.camera_on()
+        window.set_view(View.FULL_SCREEN)
+        after_reaction(1.3, "peace", hands=2)
+        yield "full-screen"
 
 
-def start_qt(scratch: Path) -> None:
-    (config := scratch / "screens.json").write_text(json.dumps({"screens": [SCREEN]}))
-    application = QApplication(["screenshots", "-platform", f"offscreen:configfile={config}"])
+def start_qt() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        (config := Path(folder, "screens.json")).write_text(json.dumps({"screens": [SCREEN]}))
+        application = QApplication(["screenshots", "-platform", f"offscreen:configfile={config}"])
     font = application.font()
     font.setFamilies([FONT, font.family()])
     font.setPointSize(POINTS)
     application.setFont(font)
+
+
+def save_views(theme: Literal["light", "dark"], out: Path) -> None:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["HANDCUE_HOME"] = home
+        with closing(Session(Recognizer(), DEMO)) as session:
+            session.settings.change(theme=theme)
+            window = Window(session)
+            window.bring_up()
+            session.start()
+            for name in views(window, with_full_screen=theme == "dark"):
+                wait(0.1)
+                grab(window).save(str(path := out / f"{name}-{theme}.webp"), quality=QUALITY)
+                print(path)
+            window.close()
 
 
 def main() -> None:
@@ -163,24 +182,10 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=FOLDER, help="the folder for the pictures")
     out = parser.parse_args().out
     out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["HANDCUE_HOME"] = home
-        start_qt(Path(home))
-        contact_sheet().save(str(out / "effects.webp"), quality=QUALITY)
-        session = Session(Recognizer(), DEMO)
-        window = Window(session)
-        window.resize(NORMAL_SIZE)
-        window.show()
-        session.start()
-        try:
-            for name in views(window):
-                for theme in ("dark",) if window.view is View.FULL_SCREEN else ("light", "dark"):
-                    session.settings.change(theme=theme)
-                    wait(0.1)
-                    grab(window).save(str(out / f"{name}-{theme}.webp"), quality=QUALITY)
-                print(name)
-        finally:
-            session.close()
+    start_qt()
+    contact_sheet().save(str(out / "effects.webp"), quality=QUALITY)
+    save_views("light", out)
+    save_views("dark", out)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The main window. It alone sees the whole session, and hands each part what it needs."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -113,14 +114,12 @@ class Window(Views):
         session, state, settings = self.session, self._state, self._settings
         self.gestures = GesturesPage(state, settings, self.stage.seen, self._teach)
         session.captures.recorder.label = capture_label
-        self.capture = CapturePanel(session.captures)
-        self.meeting = MeetingPanel(settings, state, session.meeting)
-        pages = {
-            Page.GESTURES: self.gestures,
-            Page.CAMERA: CameraPage(session.player, state, settings, session.commands),
-            Page.MEETING: self.meeting,
-            Page.CAPTURE: self.capture,
-            Page.SETTINGS: OptionsPage(settings, BackgroundPanel(settings, session.desktop.hotkeys)),
+        pages: dict[Page, Callable[[], QWidget]] = {
+            Page.GESTURES: lambda: self.gestures,
+            Page.CAMERA: lambda: CameraPage(session.player, state, settings, session.commands),
+            Page.MEETING: lambda: MeetingPanel(settings, state, session.meeting),
+            Page.CAPTURE: lambda: CapturePanel(session.captures),
+            Page.SETTINGS: lambda: OptionsPage(settings, BackgroundPanel(settings, session.desktop.hotkeys)),
         }
         self.panel, self._side_stack = SidePanel(pages, state), QStackedWidget()
         self._side_stack.addWidget(self.panel)

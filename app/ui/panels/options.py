@@ -13,10 +13,7 @@ from handcue.app.ui.widgets import button, by_tab_only, card, filled, form, head
 from handcue.app.ui.widgets.bindings import Choice, bound_switch, follow
 
 _THEMES: dict[Literal["system", "light", "dark"], str] = {"system": "As the system", "light": "Light", "dark": "Dark"}
-_ABOUT = (
-    f"Handcue {version('handcue')}. Nothing leaves this computer, and no picture is stored unless you ask. "
-    "Emoji by Twemoji, CC-BY 4.0."
-)
+_ABOUT = "Nothing leaves this computer, and no picture is stored unless you ask. Emoji by Twemoji, CC-BY 4.0."
 
 
 def _recognition_card(settings: SettingsStore) -> QFrame:
@@ -84,4 +81,4 @@ class OptionsPage(QWidget):
     def __init__(self, settings: SettingsStore, background: QWidget) -> None:
         super().__init__()
         cards = _recognition_card(settings), _appearance_card(settings), background, _model_card(settings)
-        panel_layout(self, *cards, hint_label(_ABOUT))
+        panel_layout(self, *cards, hint_label(f"Handcue {version('handcue')}. {_ABOUT}"))

@@ -1,6 +1,6 @@
 """The tabs beside the picture. The Capture tab and capture mode go together."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import partial
 
@@ -24,16 +24,16 @@ class Page(Enum):
 
 
 class SidePanel(QWidget):
-    def __init__(self, pages: Mapping[Page, QWidget], state: State) -> None:
+    def __init__(self, makers: Mapping[Page, Callable[[], QWidget]], state: State) -> None:
+        """A page is made when it is first opened."""
         super().__init__()
         named(self, "Side panel")
-        self._state, self._stack = state, QStackedLayout()
+        self._makers, self._state, self._stack = makers, state, QStackedLayout()
+        self._made: dict[Page, QWidget] = {}
         self.page = self._before_capture = Page.GESTURES
         self.tabs = {page: self._tab(page) for page in Page}
         tabs = filled(QHBoxLayout(), *self.tabs.values(), spacing=2)
         filled(QVBoxLayout(self), tabs, self._stack).setContentsMargins(0, 0, 0, 0)
-        for page in Page:
-            self._stack.addWidget(scrolling(pages[page]))
         follow(self, self._refresh, state.changed)
 
     def open(self, page: Page) -> None:
@@ -54,6 +54,9 @@ class SidePanel(QWidget):
     def _refresh(self) -> None:
         if self._state.mode is not Mode.TEACHING:
             self.page = Page.CAPTURE if self._state.mode is Mode.CAPTURING else self._before_capture
-        self._stack.setCurrentIndex(list(Page).index(self.page))
+        if self.page not in self._made:
+            self._made[self.page] = scrolling(self._makers[self.page]())
+            self._stack.addWidget(self._made[self.page])
+        self._stack.setCurrentWidget(self._made[self.page])
         for page, tab in self.tabs.items():
             tab.setChecked(page is self.page)

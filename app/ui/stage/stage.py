@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPoint, QRect, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from handcue.app.pipeline.pipeline import Preview
 from handcue.app.reactions.demo import caption_at
@@ -27,6 +27,7 @@ from handcue.inference.captures.capture import Moment
 PAUSED = "Paused. Press P to go on"
 STALLED_MS = 400  # a fault after which frames still come is the recognizer's, and the picture stays
 LEGEND_SHARE, HOW_IT_WORKS_SHARE = 0.16, 0.26  # of the height
+SILHOUETTE_SHARE = 0.3  # of the picture
 
 
 class Stage(QWidget):
@@ -48,12 +49,10 @@ class Stage(QWidget):
         self._stalled.timeout.connect(self._drop_picture)
         self.seen = SeenGestures(self)
         self.legend, self.how_it_works = Legend(state, settings, self.seen), HowItWorks()
-        no_picture.setParent(picture)
+        for part in (no_picture, silhouette):
+            part.setParent(picture)
         self.toasts = Toasts(window)  # a long message may be taller than the picture
-        views = filled(QHBoxLayout(), picture, silhouette)
-        views.setStretch(0, 3)
-        views.setStretch(1, 2)
-        column = filled(QVBoxLayout(self), views, self.how_it_works, self.legend, spacing=10)
+        column = filled(QVBoxLayout(self), picture, self.how_it_works, self.legend, spacing=10)
         for row in range(column.count()):
             column.setStretch(row, 1)
         column.setContentsMargins(0, 0, 0, 0)
@@ -112,6 +111,9 @@ class Stage(QWidget):
     def _place_on_picture(self) -> None:
         area = self._picture.area.toRect()
         self._no_picture.setGeometry(area)
+        inset = QRect(QPoint(), area.size() * SILHOUETTE_SHARE)
+        inset.moveTopRight(area.topRight() + QPoint(-10, 10))
+        self._silhouette.setGeometry(inset)
         self.toasts.set_room(QRect(self.pos() + QPoint(0, area.top()), self.size()))
 
     def _drop_picture(self) -> None:

@@ -20,6 +20,7 @@ from handcue.app.reactions.sprites import pixels
 from handcue.app.sources.source import DEMO
 from handcue.app.state import Mode
 from handcue.app.ui.captures.gallery import Gallery
+from handcue.app.ui.captures.panel import CapturePanel
 from handcue.app.ui.captures.teach import TeachDialog
 from handcue.app.ui.panels.side_panel import Page
 from handcue.app.ui.widgets.theme import DARK, LIGHT, colours
@@ -171,7 +172,7 @@ def test_capture_mode_and_its_tab_go_together_and_end_with_the_window(window, pr
     press(window, Key.Key_S)
     assert not window.panel.isVisible()
     press(window, Key.Key_C)
-    assert state.mode is Mode.CAPTURING and window.capture.isVisible() and window.silhouette.isVisible()
+    assert state.mode is Mode.CAPTURING and window.findChild(CapturePanel).isVisible() and window.silhouette.isVisible()
     source.frame = scene("peace")
     until(lambda: window.picture.marks.hint == "Reactions are paused for capture")
     press(window, Key.Key_C)
