@@ -1,11 +1,10 @@
 """“That was wrong”: takes the last reaction back, and stores its pose as one that must not fire."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from handcue.app.captures.library import CaptureLibrary
 from handcue.inference import Reaction, Result
@@ -14,7 +13,7 @@ from handcue.inference.captures.capture import Moment, Role
 from handcue.inference.gestures import NONE, WAVE, title
 from handcue.inference.personalization.personalization import CONFIDENT
 
-CORRECTABLE_SECONDS = 30  # later, the key press is more likely a slip
+CORRECTABLE_MS = 30_000  # later, the key press is more likely a slip
 
 
 class Question(NamedTuple):
@@ -35,18 +34,21 @@ class Corrections(QObject):
     def __init__(self, library: CaptureLibrary, origin: Callable[[], dict[str, str]]) -> None:
         super().__init__()
         self._library, self._origin, self._status = library, origin, library.messages.status
-        self._last: tuple[Reaction, Moment, float] | None = None
+        self._last: tuple[Reaction, Moment] | None = None
+        self._expiry = QTimer(self, singleShot=True, interval=CORRECTABLE_MS)
+        self._expiry.timeout.connect(self._forget)
 
     def see(self, result: Result, moment: Moment) -> None:
         for reaction in result.reactions:
-            self._last = reaction, moment.about(reaction.box), time.monotonic()
+            self._last = reaction, moment.about(reaction.box)
+            self._expiry.start()
 
     def that_was_wrong(self) -> None:
         last, self._last = self._last, None
-        if last is None or time.monotonic() - last[2] > CORRECTABLE_SECONDS:
+        if last is None:
             self._status.emit("No recent reaction to correct.")
             return
-        reaction, moment, _ = last
+        reaction, moment = last
         self.withdrawn.emit(reaction)
         store = partial(self._store, reaction.gesture, moment, self._library.model_version, self._origin())
         pose_score = moment.hand.scores.get(reaction.gesture, 0) if moment.hand else 0
@@ -56,6 +58,9 @@ class Corrections(QObject):
             self.asked.emit(Question(text, "Ignore this pose", "Only this time", store))
         else:
             store()
+
+    def _forget(self) -> None:
+        self._last = None
 
     def _store(self, gesture: str, moment: Moment, version: str, origin: dict[str, str]) -> None:
         self._library.add(

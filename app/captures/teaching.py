@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from handcue.app.captures.library import CaptureLibrary
 from handcue.app.state import Mode, State
-from handcue.inference import HandcueError
+from handcue.inference import Hand, HandcueError
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import Files, Moment, Role
 from handcue.inference.gestures import EMOJI, NONE, title
@@ -33,7 +33,8 @@ class Teaching(QObject):
     def __init__(self, library: CaptureLibrary, state: State, origin: Callable[[], dict[str, str]]) -> None:
         super().__init__()
         self.stage, self.advice = Stage.OFF, ""
-        self.moments: list[Moment] = []
+        self.taken: list[Files] = []  # encoded at once: as frames, they would take a hundred megabytes
+        self._hands: list[Hand] = []
         self._library, self._state, self._origin = library, state, origin
         self._label = ""
         self._details: dict[str, str] = {}
@@ -62,35 +63,34 @@ class Teaching(QObject):
         if self._due is None:
             self._due = seconds + READY_SECONDS
         if seconds < self._due:
-            if not self.moments:
+            if not self.taken:
                 self._set(self.stage, f"Make the gesture. Starting in {math.ceil(self._due - seconds)}…")
         elif len(moment.hands[-1]) != 1:
             self._set(self.stage, "Show one hand only." if moment.hand else "Show your hand to the camera.")
         else:
-            self.moments.append(moment)
+            self.taken.append(captures.encode(moment, self._library.model_version, **self._details))
+            self._hands += moment.hands[-1]
             self._due = seconds + GAP_SECONDS
-            if len(self.moments) < CAPTURES:
+            if len(self.taken) < CAPTURES:
                 self._set(self.stage, "Hold it. Slowly turn it a little, and move it nearer and farther.")
-            elif near := look_alike(self._label, [moment.hands[-1][0] for moment in self.moments]):
+            elif near := look_alike(self._label, self._hands):
                 warning = f"This is very like “{title(near)}”, and would take its place. Nothing is stored yet."
                 self._set(Stage.CONFIRMING, warning)
             else:
                 self.keep()
 
     def keep(self) -> None:
-        moments, version, details, name = self.moments, self._library.model_version, self._details, title(self._label)
-
-        def make() -> list[Files]:
-            return [captures.encode(moment, version, **details) for moment in moments]
+        name = title(self._label)
 
         def finished(_: list[Files]) -> None:
             self._library.messages.status.emit(f"“{name}” is taught. Try it.")
 
-        self._library.add(f"teaching “{name}”, with its {CAPTURES} captures", Role.TAUGHT, self._label, make, finished)
+        text = f"teaching “{name}”, with its {CAPTURES} captures"
+        self._library.add(text, Role.TAUGHT, self._label, self.taken.copy, finished)
         self.end()
 
     def end(self) -> None:
-        self.moments = []
+        self.taken, self._hands = [], []
         self._state.leave(Mode.TEACHING)
         self._set(Stage.OFF, "")
 

@@ -23,7 +23,7 @@ class Verdicts:
         """`mask_model` is a file, or a study's folder."""
         if mask_model and mask_model.is_dir():
             mask_model /= "masks.onnx"
-        self._reader = MaskReader(mask_model)
+        self._reader = MaskReader(mask_model) if mask_model else None  # the shipped one is loaded when first needed
         paths = {name: mask_model.with_name(f"{name}.onnx") for name in COMPARED} if mask_model else {}
         has_both = all(path.exists() for path in paths.values())
         self._compared = {name: MaskReader(path) for name, path in paths.items() if has_both}
@@ -36,6 +36,7 @@ class Verdicts:
         if captures.MASK not in files:
             return lines
         mask = decode_picture(files[captures.MASK], "the capture")[..., 0]
+        self._reader = self._reader or MaskReader()
         name, probability = self._reader.read(mask, record.box)
         action = f" → {emoji[GESTURE_OF[name]]}" if name in GESTURE_OF else ""
         lines.append(f"Silhouette: {_answer(name, probability)}{action}")

@@ -1,8 +1,9 @@
-"""The fields that name a capture's label and person."""
+"""The fields that name a capture's label and person, and the keys of the dialogs that have them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from handcue.app.ui.widgets import named
 from handcue.inference.captures.capture import MAX_LABEL
@@ -21,3 +22,12 @@ def label_box(current: str = NONE, choices: Iterable[str] = (NONE, *EMOJI)) -> Q
     box.addItems(list(choices))
     box.setCurrentText(current)
     return box
+
+
+def bind(widget: QWidget, keys: str, action: Callable[[], object], repeats: bool = False) -> QShortcut:
+    """`keys` are separated by "; ". A field that has the focus gets its own keys first."""
+    shortcut = QShortcut(widget)
+    shortcut.setKeys(QKeySequence.listFromString(keys))
+    shortcut.setAutoRepeat(repeats)
+    shortcut.activated.connect(action)
+    return shortcut

@@ -1,11 +1,10 @@
 """Keep or drop each reaction and near miss."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
 from handcue.app.captures.offers import Offer, Offers, clock
-from handcue.app.ui.captures.fields import label_box, name_field
+from handcue.app.ui.captures.fields import bind, label_box, name_field
 from handcue.app.ui.captures.viewer import CaptureViewer
 from handcue.app.ui.widgets import button, filled, form, heading, hint_label
 
@@ -24,8 +23,8 @@ class OffersDialog(QDialog):
         fields = filled(QHBoxLayout(), form(("Keep &as", self.label)), form(("&Person", self.person)))
         buttons = filled(QHBoxLayout(), button("Later", self.reject), None, *self._choices)
         filled(QVBoxLayout(self), self._count, self._progress, self._viewer, fields, buttons).setStretch(2, 1)
-        for key, action in (("K", self.keep), ("D", self.drop), ("Del", self.drop)):
-            QShortcut(key, self, autoRepeat=False).activated.connect(action)
+        bind(self, "K", self.keep)
+        bind(self, "D; Del", self.drop)
         self.label.activated.connect(self._leave_field)
         for field in (self.label.lineEdit(), self.person):
             if field:

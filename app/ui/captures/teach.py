@@ -55,7 +55,7 @@ class TeachDialog(QDialog):
             super().reject()
             return
         self.advice.setText(self._teaching.advice)
-        self._progress.setValue(len(self._teaching.moments))
+        self._progress.setValue(len(self._teaching.taken))
         self.go.setText("Keep it anyway" if stage is Stage.CONFIRMING else "Start")
         self.go.setEnabled(stage is not Stage.RECORDING)
         for field in (self.name, self.emoji):

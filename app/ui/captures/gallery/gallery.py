@@ -1,11 +1,9 @@
 """Lays out the gallery, and binds its keys."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
@@ -19,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from handcue.app.captures.library import CaptureLibrary
 from handcue.app.captures.review import Review
-from handcue.app.ui.captures.fields import label_box, name_field
+from handcue.app.ui.captures.fields import bind, label_box, name_field
 from handcue.app.ui.captures.gallery.export import ExportDialog
 from handcue.app.ui.captures.gallery.filters import Filters
 from handcue.app.ui.captures.gallery.grid import Grid, caption
@@ -115,21 +113,15 @@ class Gallery(QDialog):
         return side
 
     def _bind_keys(self) -> None:
-        standard = QKeySequence.StandardKey
-        keys: list[tuple[list[QKeySequence | str], Callable[[], object]]] = [
-            ([*QKeySequence.keyBindings(standard.Undo)], self._library.undo),
-            (["Ctrl+Shift+Z", "Ctrl+Y"], self._library.redo),
-            (["Del", "Backspace"], self.delete),
-            (["Return", "Enter"], self._enter),
-            *(([str(digit)], partial(self.relabel, label)) for digit, label in DIGITS.items()),
-        ]
-        for sequences, action in keys:
-            shortcut = QShortcut(self, autoRepeat=False)
-            shortcut.setKeys([QKeySequence(sequence) for sequence in sequences])
-            shortcut.activated.connect(action)
-        for key, by in (("Right", 1), ("Space", 1), ("Left", -1)):
-            shortcut = QShortcut(key, self.grid, context=Qt.ShortcutContext.WidgetShortcut)
-            shortcut.activated.connect(partial(self.grid.step, by))
+        bind(self, "Ctrl+Z", self._library.undo)
+        bind(self, "Ctrl+Shift+Z; Ctrl+Y", self._library.redo)
+        bind(self, "Del; Backspace", self.delete)
+        bind(self, "Return; Enter", self._enter)
+        for digit, label in DIGITS.items():
+            bind(self, str(digit), partial(self.relabel, label))
+        for keys, by in (("Right; Space", 1), ("Left", -1)):
+            step = bind(self.grid, keys, partial(self.grid.step, by), repeats=True)
+            step.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def _enter(self) -> None:
         actions = {self.label: self._relabel_as_typed, self.person: self._set_person, self.grid: self._toggle_large}
