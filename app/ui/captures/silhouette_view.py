@@ -6,15 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from handcue.app.ui.captures.viewer import centred
 from handcue.app.ui.stage.picture import BACKDROP
-from handcue.app.ui.widgets import as_pixmap, colours, named
-from handcue.app.ui.widgets.images import round_off
+from handcue.app.ui.widgets import as_pixmap, named
 from handcue.inference.background import Silhouette
 
 
 class SilhouetteView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        named(self, "Silhouette").setMinimumWidth(200)
+        named(self, "Silhouette")
         self._silhouette: Silhouette | None = None
 
     @property
@@ -37,4 +36,3 @@ class SilhouetteView(QWidget):
             painter.setPen(Qt.GlobalColor.white)
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(self.rect().adjusted(16, 0, -16, 0), flags, self.hint)
-            round_off(painter, self.rect().toRectF(), colours().window)

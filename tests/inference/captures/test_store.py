@@ -3,64 +3,29 @@ import json
 import os
 import subprocess
 import sys
-import time
-import zipfile
-from pathlib import Path, PureWindowsPath
+from functools import partial
 
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
-from scenery import small_capture
+from capturing import FILES, add
 
 from handcue.inference import HandcueError
-from handcue.inference.captures import archive as capture_archive
 from handcue.inference.captures import capture as captures
-from handcue.inference.captures.archive import export_captures, import_captures
-from handcue.inference.captures.capture import Entry, Role, clean_label
+from handcue.inference.captures import edits, scratch
+from handcue.inference.captures.edits import Edit
 from handcue.inference.captures.store import CaptureStore
-from handcue.training.data.datasets import read_items
-
-FILES = small_capture()
 
 
-def add(store, label="none", files=FILES):
-    store.add(entry := Entry.new(Role.SAMPLE, label), files)
-    return entry
+def pictures_under(folder):
+    return [path for path in folder.rglob("*") if path.is_file() and FILES["0.jpg"] in path.read_bytes()]
 
 
-@given(st.text(max_size=25))
-@example("../../x")
-@example("..")
-@example("CON")
-@example("nul.txt")
-@example("a%2Fb")
-@example("👍" * 60)
-def test_any_label_stays_text_and_inside_the_folder(tmp_path_factory, label):
-    store = CaptureStore(tmp_path_factory.mktemp("store") / "captures")
-    entry = add(store, label)
-    assert store.entries() == [entry] and entry.label == clean_label(label)
-    folder = store.path(entry).resolve().parent
-    assert folder.parent == store.folder.resolve() and not folder.name.startswith(".")
-    assert not PureWindowsPath(folder.name).is_reserved() and not set(folder.name) & set('<>:"/\\|?*')
-
-
-def test_spellings_of_one_label():
-    assert clean_label("Peace ") == "peace" and clean_label("Thumb Up") == "thumb_up" and clean_label(" ") == "none"
-    assert clean_label("Cafe\u0301") == clean_label("CAFÉ")
-    with pytest.raises(HandcueError, match="limit of 60"):
-        clean_label("x" * 61)
-
-
-def test_relabel_delete_and_restore(store):
-    entry = store.relabel(add(store), "Rock")
-    assert store.entries() == [entry] and entry.label == "rock"
-    store.delete(entry)
-    assert store.entries() == []
-    store.restore(entry)
-    assert store.files(entry) == FILES
-    store.delete(entry)
-    store.close()
-    assert not list(store.folder.parent.rglob("*.jpg"))
+@pytest.mark.parametrize("memory", [1, 10**6])
+def test_a_deleted_capture_leaves_the_disk_at_once_and_can_be_restored(store, home, monkeypatch, memory):
+    monkeypatch.setattr(scratch, "SPOOL_MEMORY_BYTES", memory)
+    deleted = [store.delete(add(store)) for _ in range(2)]
+    assert store.entries() == [] and (sys.platform == "win32" or not pictures_under(home))
+    store.restore(deleted[0])
+    assert store.files(deleted[0].entry) == FILES
 
 
 def test_a_full_disk_leaves_no_half_capture(store, monkeypatch):
@@ -75,85 +40,74 @@ def test_a_full_disk_leaves_no_half_capture(store, monkeypatch):
     assert store.entries() == [earlier] and len(list(store.folder.parent.rglob(captures.RECORD))) == 1
 
 
-def test_two_writers_killed_in_mid_write_leave_whole_captures(store):
-    add(store)
-    code = (
-        "import sys, pathlib; from handcue.inference.captures.store import *\n"
-        "from handcue.inference.captures.capture import *\n"
-        "store = CaptureStore(pathlib.Path(sys.argv[1])); files = store.files(store.entries()[0])\n"
-        "while True: store.add(Entry.new(Role.SAMPLE, sys.argv[2]), files)"
-    )
-    writers = [subprocess.Popen([sys.executable, "-c", code, store.folder, label]) for label in "ab"]
-    while {entry.label for entry in store.entries()} != {"none", "a", "b"} and writers[0].poll() is None:
-        time.sleep(0.02)
-    for writer in writers:
-        writer.kill()
-        writer.wait()
-    assert len(list(store.folder.glob("*/*"))) == len(store.entries()) >= 3
-    assert all(store.files(entry) == FILES for entry in store.entries())
-
-
 def test_a_newer_capture_is_refused_and_left_untouched(store):
     entry = add(store, files=FILES | {captures.RECORD: json.dumps({"version": 2}).encode()})
-    with pytest.raises(HandcueError, match="newer Handcue"):
-        store.relabel(entry, "peace")
+    for change in (partial(store.move, entry, entry._replace(label="peace")), partial(store.mend, entry, FILES)):
+        with pytest.raises(HandcueError, match="newer Handcue"):
+            change()
+    assert store.entries() == [entry] and json.loads(store.read(entry, captures.RECORD)) == {"version": 2}
+
+
+def test_a_label_folder_in_another_spelling_can_be_edited(store):
+    entry = add(store, "thumb_up")
+    store.path(entry).parent.rename(store.folder / "Thumb Up")
     assert store.entries() == [entry]
+    store.move(entry, moved := entry._replace(label="ok"))
+    store.move(moved, entry)
+    assert store.entries() == [entry] and store.files(entry) == FILES
 
 
-def test_version_1_opens_whole(store):
-    outcome = import_captures(store, Path(__file__).parents[2] / "fixtures" / "captures-1.zip")
-    assert not outcome.skipped
-    found = {
-        (entry.role, entry.label, store.record(entry).misfired, store.record(entry).emoji) for entry in store.entries()
-    }
-    assert found == {("sample", "a/b", "", ""), ("correction", "none", "peace", ""), ("taught", "три", "", "🎉")}
+@pytest.fixture
+def blocked_undo(store):
+    """Three captures are deleted, and a file then takes the place of the middle one's folder."""
+    entries, edit = [add(store, label) for label in "abc"], Edit(store)
+    edit.do(partial(edits.delete, entry) for entry in entries)
+    (store.folder / "b").rmdir()
+    (store.folder / "b").touch()
+    (error,) = edit.undo()
+    assert "not stored" in error and {entry.label for entry in store.entries()} == {"a", "c"}
+    return edit, entries[1]
 
 
-def test_importing_twice_adds_nothing_even_after_a_relabel(store, tmp_path):
-    entries = [add(store, "né/e"), add(store)]
-    export_captures(store, tmp_path / "all.zip")
-    other = CaptureStore(tmp_path / "other" / "captures")
-    assert set(import_captures(other, tmp_path / "all.zip").done) == set(entries)
-    assert other.files(other.relabel(entries[0], "x")) == FILES
-    again = import_captures(other, tmp_path / "all.zip")
-    assert (again.done, again.known) == ([], 2)
+def test_a_step_that_failed_to_undo_can_be_tried_again(store, blocked_undo):
+    edit, entry = blocked_undo
+    (store.folder / "b").unlink()
+    assert edit.redo() == edit.undo() == [] and len(store.entries()) == 3 and store.files(entry) == FILES
 
 
-def zipped(path, members):
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return path
+@pytest.mark.parametrize("folder", ["captures", "captures-not-restored"])
+def test_what_failed_to_be_restored_is_not_erased_on_quit(store, home, blocked_undo, folder):
+    if folder == "captures":
+        (store.folder / "b").unlink()
+    store.close()
+    assert CaptureStore(home / folder).files(blocked_undo[1]) == FILES
 
 
-def members(files=FILES, prefix=""):
-    entry = Entry.new(Role.SAMPLE, "peace")
-    return {f"{prefix}{entry.path}/{name}": data for name, data in files.items()}
+HALTED = """
+import os, sys, pathlib
+from handcue.inference.captures.archive import export_captures
+from handcue.inference.captures.store import CaptureStore
+
+def halt(_):
+    print(flush=True)
+    sys.stdin.read()
+
+store = CaptureStore(pathlib.Path(sys.argv[1]))
+store.delete(store.entries()[0])
+os.fsync = halt
+export_captures(store, pathlib.Path(sys.argv[2]))
+"""
 
 
-@pytest.mark.parametrize("name", ["../x/y/0.jpg", "/etc/x/0.jpg", "..\\x\\0.jpg", "C:/x/0.jpg"])
-def test_a_path_that_leaves_the_folder_refuses_the_archive(store, tmp_path, name):
-    with pytest.raises(HandcueError, match="leaves the folder"):
-        import_captures(store, zipped(tmp_path / "a.zip", members() | {name: b"x"}))
-    assert store.entries() == []
-
-
-def test_an_archive_past_the_limit_is_refused(store, tmp_path, monkeypatch):
-    monkeypatch.setattr(capture_archive, "MAX_MEMBERS", 3)
-    with pytest.raises(HandcueError, match="past the limit"):
-        import_captures(store, zipped(tmp_path / "a.zip", members()))
-
-
-def test_damaged_entries_are_named_and_skipped(store, tmp_path):
-    damaged = members(FILES | {"2.jpg": b"junk"}) | members(FILES | {captures.RECORD: b"{"})
-    rezipped = members(prefix="My captures/") | members(prefix="__MACOSX/")
-    outcome = import_captures(store, zipped(tmp_path / "a.zip", damaged | rezipped))
-    assert len(store.entries()) == 1
-    assert "2.jpg" in outcome.skipped[0] and "record is damaged" in outcome.skipped[1]
-
-
-def test_training_reads_captures_and_their_zip_alike(store, tmp_path):
-    add(store, "Peace")
-    export_captures(store, tmp_path / "all.zip")
-    for source in (store.folder, tmp_path / "all.zip"):
-        assert [item.labelled.annotations[0].pose for item in read_items([source], pytest.fail)] == ["peace"] * 4
+def test_a_running_copy_is_left_alone_and_a_killed_one_is_swept(store, home, tmp_path):
+    for label in "ab":
+        add(store, label)
+    store.close()
+    command = [sys.executable, "-c", HALTED, store.folder, tmp_path / "out" / "all.zip"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as exporting:
+        exporting.stdout.readline()
+        CaptureStore(store.folder)
+        assert len(list((tmp_path / "out").iterdir())) == 1
+        exporting.kill()
+    (kept,) = CaptureStore(store.folder).entries()
+    assert {path.parent for path in tmp_path.rglob("*") if path.is_file()} == {store.path(kept)}

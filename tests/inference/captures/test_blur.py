@@ -1,0 +1,46 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from handcue.inference import Box, Hand, HandcueError, Person, Result
+from handcue.inference.captures import capture as captures
+from handcue.inference.captures.blur import blur_faces
+from handcue.inference.captures.capture import Entry, Moment, Record, Role
+from handcue.inference.io.pictures import decode_picture
+
+DETAIL = cv2.resize(np.random.default_rng(0).integers(0, 256, (60, 80, 3), np.uint8), (320, 240), interpolation=0)
+FINGERS = [(60 + 15 * finger, 170 - 20 * joint) for finger in range(5) for joint in range(1, 5)]
+HAND = Hand(Box(50, 80, 130, 200), "none", "", 0.5, {"peace": 0.5}, joints=((90, 190), *FINGERS))
+HEAD = Person(0, Box(140, 20, 240, 140))
+FILES = captures.encode(Moment((DETAIL,) * 4, ((HAND,),) * 4), "", person="ana")
+
+
+def blurred(result, label="none"):
+    return blur_faces(lambda _: result, Entry.new(Role.SAMPLE, label), FILES)
+
+
+def is_sharp(files, name, part=np.s_[:]):
+    return np.abs(np.diff(decode_picture(files[name], name)[part].astype(int), axis=1)).max() > 60
+
+
+@pytest.mark.parametrize("people", [(HEAD,), ()], ids=["face found", "face missed"])
+def test_only_the_hand_stays_sharp(people):
+    files = blurred(Result((HAND,), people=people), "peace")
+    for name in captures.FRAME_FILES:
+        assert is_sharp(files, name, np.s_[120:160, 70:110]) and not is_sharp(files, name, np.s_[:, 150:])
+    assert is_sharp(FILES, captures.HAND, np.s_[:20]) and not is_sharp(files, captures.HAND, np.s_[:20])
+    record = Record.decode(files[captures.RECORD], "")
+    assert record.blurred and (record.person, record.box) == ("ana", HAND.box)
+
+
+@pytest.mark.parametrize(
+    "result",
+    [Result(), Result((HAND,), people=(Person(0, Box(40, 70, 150, 210)),)), Result((replace(HAND, joints=()),))],
+    ids=["hand not found again", "face taken for a hand", "no outline"],
+)
+def test_in_doubt_all_is_blurred_and_a_gesture_is_left_out(result):
+    assert not any(is_sharp(blurred(result), name) for name in (*captures.FRAME_FILES, captures.HAND))
+    with pytest.raises(HandcueError, match="left out"):
+        blurred(result, "peace")
