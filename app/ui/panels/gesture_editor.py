@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QToolButton, QWidget
 
 from handcue.app.reactions.effects import EFFECTS, effect_for
 from handcue.app.reactions.renderer import paint_preview
@@ -26,7 +26,7 @@ STILL_AT = 0.4  # the share of an effect at which its preview rests
 
 _NOTES = {
     WAVE: "Swing an open palm to and fro twice.",
-    **dict.fromkeys(RAISES, "It stays as a badge until you lower it."),
+    **dict.fromkeys(RAISES, "Hold it for a second. It stays as a badge until you lower it."),
 }
 
 
@@ -89,12 +89,11 @@ class GestureEditor(QWidget):
         follow(self, self._refresh, state.changed, settings.changed)
 
     def _effect_tiles(self, hands: int) -> QGridLayout:
-        grid, group = QGridLayout(), QButtonGroup(self)
+        grid = QGridLayout()
         grid.setSpacing(4)
         for number, (name, effect) in enumerate(EFFECTS.items()):
             tile = tile_button(effect.title, emoji_icon(effect.icon), "tile", partial(self._set_effect, hands, name))
             named(tile, effect.title + (", with both hands" if hands == 2 else ""))
-            group.addButton(tile)
             grid.addWidget(tile, *divmod(number, COLUMNS))
             self.effects[hands, name] = tile
         return grid
@@ -109,7 +108,8 @@ class GestureEditor(QWidget):
             self._settings.change(effects={**current.effects, self.gesture: effect})
         else:
             self._settings.change(two_hand_effects={**current.two_hand_effects, self.gesture: effect})
-        self.preview.play(effect, self.emoji.emoji, current.reduce_motion)
+        self._refresh()  # a click on the chosen tile has unchecked it
+        self.preview.play(*self.preview.shown)
 
     def _refresh(self) -> None:
         current = self._settings.current

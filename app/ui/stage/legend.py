@@ -17,6 +17,7 @@ class Legend(QWidget):
         super().__init__()
         named(self, "Gestures to try")
         self.cards: list[GestureCard] = []
+        self._gestures: dict[str, str] = {}
         self._state, self._settings, self._seen = state, settings, seen
         follow(self, self._fill, state.changed, settings.changed)
 
@@ -27,15 +28,14 @@ class Legend(QWidget):
         self._place()
 
     def _fill(self) -> None:
-        if not self.isVisible():
+        off = self._settings.current.switched_off(self._state.gestures)
+        gestures = {name: emoji for name, emoji in self._state.gestures.items() if name not in off}
+        if not self.isVisible() or gestures == self._gestures:
             return
         for card in self.cards:
             card.deleteLater()
-        gestures = self._state.gestures
-        off = self._settings.current.switched_off(gestures)
-        self.cards = [
-            GestureCard(name, gestures[name], self._seen, is_button=False) for name in gestures if name not in off
-        ]
+        self._gestures = gestures
+        self.cards = [GestureCard(name, emoji, self._seen, is_button=False) for name, emoji in gestures.items()]
         for card in self.cards:
             card.setParent(self)
             card.show()

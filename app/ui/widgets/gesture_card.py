@@ -47,7 +47,8 @@ class GestureCard(QAbstractButton):
         super().__init__()
         by_tab_only(named(self, title(gesture))).setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
-        self.gesture, self.is_lit, self._pose, self._seen = gesture, False, pose_picture(gesture), seen
+        self.gesture, self._pose, self._seen = gesture, pose_picture(gesture), seen
+        self.is_lit = gesture in seen.gestures
         self.present(emoji, True)
         if not is_button:
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

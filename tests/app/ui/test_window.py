@@ -22,6 +22,7 @@ from handcue.app.state import Mode
 from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.captures.panel import CapturePanel
 from handcue.app.ui.captures.teach import TeachDialog
+from handcue.app.ui.panels.guide import STEPS
 from handcue.app.ui.panels.side_panel import Page
 from handcue.app.ui.widgets.theme import DARK, LIGHT, colours
 
@@ -73,10 +74,14 @@ def choose(box, text):
     box.activated.emit(box.findText(text))
 
 
+def is_clickable(widget):
+    return not widget.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+
 def shown_controls(window):
     kinds = (QAbstractButton, QComboBox, QSlider, QLineEdit, QAbstractSpinBox, QKeySequenceEdit)
     found = [one for one in window.findChildren(QWidget) if isinstance(one, kinds) and one.isVisible()]
-    return [one for one in found if one.isEnabled() and not isinstance(one.parent(), kinds)]
+    return [one for one in found if one.isEnabled() and not isinstance(one.parent(), kinds) and is_clickable(one)]
 
 
 def painted_red(picture):
@@ -244,9 +249,22 @@ def test_a_broken_settings_file_is_reported(open_window, home):
     assert "was broken" in open_window().stage.toasts.notices[-1].text
 
 
-def test_every_control_has_a_name_and_tab_reaches_it(window, qtbot):
+def every_page(window):
+    """Opens each in turn."""
     for page in Page:
         window.open_page(page)
+        yield
+    window.open_page(Page.GESTURES)
+    window.gestures.edit("peace")
+    yield
+    window.open_guide()
+    for _ in STEPS:
+        yield
+        window.guide.next.click()
+
+
+def test_every_control_has_a_name_and_tab_reaches_it(window):
+    for _ in every_page(window):
         QApplication.processEvents()
         window.picture.setFocus()
         reached = set()
@@ -263,14 +281,13 @@ def test_every_control_has_a_name_and_tab_reaches_it(window, qtbot):
 def test_nothing_is_cut_off_or_overlaps(window, size_wh):
     window.session.commands.camera_off()
     window.resize(*size_wh)
-    for page in Page:
-        window.open_page(page)
+    for _ in every_page(window):
         for _ in range(4):  # each layout asks the next
             QApplication.processEvents()
         assert window.size().toTuple() == size_wh
         places = {one: QRect(one.mapTo(window, QPoint()), one.size()) for one in shown_controls(window)}
         assert [name_of(one) for one, at in places.items() if at.left() < 0 or at.right() >= window.width()] == []
-        bars = [at for one, at in places.items() if not window.panel.isAncestorOf(one)]
+        bars = [at for one, at in places.items() if not window.panel.parent().isAncestorOf(one)]
         assert not any(one.intersects(other) for number, one in enumerate(bars) for other in bars[:number])
 
 
