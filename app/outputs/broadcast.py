@@ -65,7 +65,7 @@ class Broadcast:
         self._wanted = ""
         self._opened_for: tuple[int, int] | None = None
         self._next_try = 0.0
-        self._differs_since: float | None = None  # the readers, from what was reported
+        self._differs_since: float | None = None  # since when `is_read` has been out of date
 
     @property
     def is_open(self) -> bool:

@@ -38,12 +38,7 @@ class Layers:
         seconds, last = time.monotonic() + 1 / RATE, self._ordered
         if self._size_wh is None or not (last or overlay.is_visible(seconds)):
             return
-        if (
-            not last
-            or last.overlay is not overlay
-            or last.size_wh != self._size_wh
-            or overlay.is_animating(last.seconds)
-        ):
+        if not last or last[:2] != (overlay, self._size_wh) or overlay.is_animating(last.seconds):
             self._ordered = _Order(overlay, self._size_wh, seconds)
             self._worker.put(self._ordered)
 

@@ -5,40 +5,27 @@ Each step has a thread and takes only the newest frame, so a later step cannot h
 
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from threading import Event, Thread
 
-import cv2
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from handcue.app.outputs.broadcast import OutputStatus
 from handcue.app.pipeline.controls import Controls
 from handcue.app.pipeline.output import Output
+from handcue.app.pipeline.recognition import Preview, Recognition
 from handcue.app.pipeline.worker import JOIN_SECONDS, Latest, Worker
 from handcue.app.reactions.overlay import Overlay
 from handcue.app.sources.feed import Fault, feed
-from handcue.app.sources.frame import MAX_SIDE, DamagedFrame, Frame
+from handcue.app.sources.frame import DamagedFrame, Frame
 from handcue.app.sources.source import Source
-from handcue.app.support.errors import explain
-from handcue.inference import Hand, Options, Recognizer, Result
-from handcue.inference.background import Background, Silhouette
+from handcue.inference import Options, Recognizer, Result
+from handcue.inference.background import Background
 from handcue.inference.captures.capture import Moment
-from handcue.inference.geometry import Image, fitted, shrink
 from handcue.inference.personalization.personalization import Personalization
-from handcue.inference.results import Person
 
-SPARING_SECONDS = 0.05  # previews at least this far apart are every second frame
 STUCK_SECONDS = 10  # a source that gives neither a frame nor a fault for so long hangs in its driver
-
-
-@dataclass(frozen=True)
-class Preview:
-    mirrored_bgra: Image  # at the view's size
-    frame_wh: tuple[int, int]
-    hands: tuple[Hand, ...]
-    silhouette: Silhouette | None
-    people: tuple[Person, ...] = ()
-    position_seconds: float = 0  # in a file that loops
 
 
 class Pipeline(QObject):
@@ -62,7 +49,7 @@ class Pipeline(QObject):
         self._stop_source, self._heard = Event(), 0.0
         self._watchdog = QTimer(self, interval=2000)
         self._watchdog.timeout.connect(self._check_source)
-        self._result, self._stream, self._previewed = Result(), 0.0, 0.0  # the recognition thread's
+        self._recognition = Recognition(self.looked.emit, partial(self._set_fault, "recognition"))
         self._output = Output(self.output_changed.emit, self.warning.emit)
         self._looking: Worker[Frame] = Worker("recognition", self._look, self.warning.emit)
         self._sending: Worker[Frame] = Worker("output", self._send, self.warning.emit)
@@ -75,6 +62,7 @@ class Pipeline(QObject):
             self.controls, source=source, is_playing=is_playing, is_withheld=is_withheld, started=now
         )
         self._watchdog.stop()
+        self.previews.take()
         for part in self._faults:
             self._set_fault(part, "")
         if is_playing:
@@ -164,44 +152,7 @@ class Pipeline(QObject):
         controls = self.controls
         if frame and frame.seconds >= controls.started:
             with suppress(DamagedFrame):
-                self._recognize(frame, controls)
-                if controls.view_wh and self._is_preview_due(frame, controls):
-                    self._previewed = frame.seconds
-                    self._preview(frame, controls.view_wh, controls.background)
-
-    def _recognize(self, frame: Frame, controls: Controls) -> None:
-        recognizer = controls.recognizer
-        if recognizer is None or controls.personalization is None:
-            self._result = Result()
-            return
-        if controls.started != self._stream:
-            self._result, self._stream = Result(), controls.started
-            recognizer.reset()
-        if not recognizer.wants(frame.seconds):
-            return
-        frame_bgr = frame.bgr()
-        recognizer.options, recognizer.personalization = controls.options, controls.personalization
-        try:
-            self._result = recognizer.feed(frame_bgr, frame.seconds)
-        except Exception as error:
-            self._result = Result()
-            recognizer.reset()
-            self._set_fault("recognition", f"Gestures are not recognised. {explain(error)}")
-        else:
-            self._set_fault("recognition", "")
-            self.looked.emit(self._result, Moment(*recognizer.history()), frame.seconds)
-
-    def _is_preview_due(self, frame: Frame, controls: Controls) -> bool:
-        is_smooth = controls.previews_every_frame or controls.overlay.is_animating(frame.seconds)
-        return is_smooth or frame.seconds - self._previewed > SPARING_SECONDS
-
-    def _preview(self, frame: Frame, view_wh: tuple[int, int], background: Background | None) -> None:
-        frame_wh, result = frame.size_wh(), self._result
-        view_wh = fitted(frame_wh, (min(view_wh[0], MAX_SIDE), min(view_wh[1], MAX_SIDE)))
-        mirrored = cv2.cvtColor(shrink(frame.bgr(), view_wh), cv2.COLOR_BGR2BGRA)
-        cv2.flip(mirrored, 1, mirrored)
-        silhouette = background.subtract(frame.bgr()) if background else None
-        if self.previews.put(
-            Preview(mirrored, frame_wh, result.hands, silhouette, result.people, frame.position_seconds)
-        ):
-            self.preview_ready.emit()
+                self._recognition.look(frame, controls)
+                preview = self._recognition.preview(frame, controls)
+                if preview and controls.started == self.controls.started and self.previews.put(preview):
+                    self.preview_ready.emit()

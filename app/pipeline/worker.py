@@ -57,7 +57,7 @@ class Worker(Latest[T]):
         self._thread.join(JOIN_SECONDS)
 
     def _run(self) -> None:
-        timeout = None
+        timeout, told = None, ""
         while True:
             value = self.take(timeout)
             if self._is_closed:
@@ -66,4 +66,5 @@ class Worker(Latest[T]):
                 timeout = self._work(value)
             except Exception as error:
                 timeout = AFTER_ERROR_SECONDS
-                self._on_error(explain(error))
+                if (message := explain(error)) != told:  # it may fail at every frame
+                    self._on_error(told := message)

@@ -2,6 +2,7 @@ import pytest
 from scenery import ROOM, scene
 
 from handcue.app import commands
+from handcue.app.pipeline.recognition import Recognition
 from handcue.app.sources.source import DEMO
 from handcue.app.state import Mode
 from handcue.inference import Recognizer
@@ -79,6 +80,17 @@ def test_a_bug_in_recognition_is_told_and_the_picture_goes_on(session, sent, sou
         qtbot.waitSignal(session.pipeline.preview_ready).wait()
     source.frame = scene("peace")
     qtbot.waitUntil(lambda: sent == ["peace"] and not session.state.fault, timeout=WAIT_MS)
+
+
+def test_a_bug_in_any_other_step_is_told_once_and_ends_no_thread(session, qtbot, monkeypatch):
+    warnings = []
+    session.messages.warning.connect(warnings.append)
+    with monkeypatch.context() as patch:
+        patch.setattr(Recognition, "preview", lambda *_: 1 / 0)
+        wait_for_looks(qtbot, session, 4)
+    session.pipeline.previews.take()
+    qtbot.waitSignal(session.pipeline.preview_ready).wait()
+    assert len(warnings) == 1 and "ZeroDivisionError" in warnings[0]
 
 
 def test_a_camera_that_comes_back_reacts_again(session, sent, source, qtbot):
