@@ -6,7 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPen, QTransform
 
-from handcue.app.pipeline.pipeline import Preview
+from handcue.app.pipeline.recognition import Preview
 from handcue.app.reactions.sprites import blank
 from handcue.inference import Box, Hand
 from handcue.inference.gestures import NONE, title

@@ -17,7 +17,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from handcue.app.pipeline.pipeline import Pipeline, Preview
+from handcue.app.pipeline.pipeline import Pipeline
+from handcue.app.pipeline.recognition import Preview
 from handcue.app.reactions.reactions import Reactions
 from handcue.app.reactions.renderer import paint_overlay
 from handcue.app.ui.stage.marks import paint_hands, paint_pill

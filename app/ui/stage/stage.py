@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QRect, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from handcue.app.pipeline.pipeline import Preview
+from handcue.app.pipeline.recognition import Preview
 from handcue.app.reactions.demo import caption_at
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import Mode, State
