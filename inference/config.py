@@ -8,6 +8,9 @@ class Stream:
     gap_seconds: float = 0.1  # between the frames that are looked at; the 3D-CNN is trained on this spacing
     early_share: float = 0.35  # of a gap: a camera's frames come unevenly, so one may be this early
     max_gap_seconds: float = 0.6  # frames further apart say nothing of what was held between them
+    jitter_seconds: float = 0.25  # a time this far before the last is a late stamp; an earlier one starts a new stream
+    wrong_unit_gap: float = 4  # times that step by this much or more,
+    wrong_unit_frames: int = 10  # this many frames in a row, are not in seconds
 
 
 @dataclass(frozen=True)
@@ -19,32 +22,38 @@ class Gate:
     new_levels: int = 32  # a cell this unlike all its earlier neighbours shows something new, not something that sways
     new_cells: int = 6  # about the smallest hand that enters
     margin_cells: int = 5  # around a change, so that the finder sees a whole hand
-    search_seconds: tuple[float, ...] = (0.2, 0.3, 0.8)  # between searches, by the number of known hands
+    search_seconds: tuple[float, ...] = (0.2, 0.3, 0.5)  # between searches, with no known hand, one, and more
     sway_seconds: float = 1.0  # the same, while things only sway in place, as a talking head does
     whole_seconds: float = 3.0  # between searches of the whole frame, for a hand that was missed and then kept still
 
 
 @dataclass(frozen=True)
 class Finding:
+    """Pixels are those of the finder's input."""
+
     min_confidence: float = 0.15  # weaker peaks are noise
-    sure_confidence: float = 0.4  # 97% of gestures in held-back frames score at least this
-    max_boxes: int = 4  # bounds the tracker's work in a cluttered frame
+    sure_confidence: float = 0.35  # a weaker peak is not given to the tracker
+    head_confidence: float = 0.45  # a weaker peak is no head
+    max_boxes: int = 10  # of each kind; bounds the tracker's work in a cluttered frame
+    hand_px: tuple[int, int] = (20, 150)  # the sizes that it finds reliably; others need another zoom
+    small_head_px: int = 18  # this person's hands are too small at the usual zoom
+    arm_reach: float = 4  # head sizes, to each side of a small head, that are searched again at twice the zoom
     region_px: int = 112  # square root of the most pixels spent on a region; a large change means a near, large hand
-    max_side_px: int = 768  # of the finder's input, for very wide or tall frames
+    max_side_px: int = 768  # for very wide or tall frames
 
 
 @dataclass(frozen=True)
 class Tracking:
-    max_hands: int = 2
+    max_hands: int = 8  # four people's
     min_hand_px: int = 12  # a smaller box holds no pose
-    min_hand_share: float = 0.065  # of the frame's size; all but one in 500 held-back gestures are larger
+    min_hand_share: float = 0.03  # of the frame's size: 29 px in 720p
     max_passes: int = 3  # of the tracker over one box
     converged: float = 0.12  # hand sizes; a box that moved less needs no further pass
     surely_no_hand: float = 0.9  # probability at which a box is given up without a further pass
     no_hand: float = 0.5  # probability at which it is given up after the last pass
     same_hand_overlap: float = 0.55  # share of the smaller box
     confirmed_overlap: float = 0.3  # with a box of the finder's; without one, the tracker has drifted to an ear
-    remembered_seconds: float = 0.35  # a hand found again this soon keeps its history,
+    remembered_seconds: float = 0.45  # a hand found again this soon keeps its history,
     remembered_distance: float = 1.5  # if it is within this many hand sizes
     rest_seconds: float = 0.35  # the longest that an unchanged hand goes without the tracker
     changed_levels: int = 24  # of 255, for a cell of the hand's 12 x 12 thumbnail
@@ -53,39 +62,74 @@ class Tracking:
 
 
 @dataclass(frozen=True)
-class Scoring:
-    hopeless: float = 0.06  # below this probability from the tracker, no other network can save a gesture
-    doubtful: tuple[float, float] = (0.3, 0.93)  # a score between these is averaged with its mirror image's
-    surely_held: float = 0.9  # an unchanged hand that was held so surely is not given to the 3D-CNN again
+class People:
+    """A "head size" is the longer side of the face's box."""
+
+    max_people: int = 4
+    remembered_seconds: float = 7  # two whole searches, as a hand or a turn can hide a face
+    same_head_distance: float = 1.5  # head sizes that a head moves between searches
+    nearer: float = 1.15  # times larger, for a head to take over as the nearest; else two neighbours would flicker
+    shoulders_below: float = 1.2  # head sizes under the face's centre
+    reach: float = 3.5  # head sizes from the shoulders, to which a hand near the lens adds its own size
+    hand_to_head: float = 1.3  # the usual ratio of their sizes
+    min_hand_to_head: float = 0.45  # a smaller hand lies far behind this head
+    far_head: float = 0.6  # of the nearest head's size: this person is nearly twice as far away,
+    far_hand: float = 0.9  # if the hand is under this share of that head too, which guards against a false head
+    pair_sizes: float = 1.6  # with no head in view, two hands within this ratio of sizes count as one person's
 
 
 @dataclass(frozen=True)
-class Pairing:
-    min_score: float = 0.1  # a weaker pose supports nothing
-    resting_below: float = 0.7  # of the frame's height; a hand wholly below lies on a desk or a lap
-    second_palm: float = 0.5  # score from which a second open palm counts
-    palms_apart: float = 2  # hand sizes; two palms are talk, unless they leave room for a head
-    two_palms_seconds: float = 1.0  # and are held this much longer
+class Scenery:
+    """A hand that lies exactly where it lay in the stream's first frame is a picture or a statue."""
+
+    patch_px: int = 48  # the hand is compared at this size
+    max_shift_px: float = 0.15  # every hand in the training clips trembles more within half a second
+    min_agreement: float = 0.45  # of the phase correlation; a thing that is partly hidden stays above it
+    certain_seconds: float = 1.5  # after this long, its place is remembered,
+    wobble_px: float = 8  # and it stays scenery while the camera shakes by up to this much
+    identical_levels: float = 0.08  # of 255; frames that differ less on average are one picture, not a camera's
+    light_change: float = 0.3  # share of the brightness at which the first frame is taken anew, as the exposure settles
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """A score is a weighted geometric mean of the networks' probabilities. See benchmarks/calibrate.py."""
+
+    tracker_weight: float = 0.2
+    cnn3d_weight: float = 0.2
+    verifier_weight: float = 0.6
+    tuned_weight: float = 1.0  # of a 3D-CNN that the user trained further, so that it can veto alone
+    hopeless: float = 0.02  # below this from the smaller networks, no larger one is asked
+    doubtful: tuple[float, float] = (0.15, 0.93)  # the verifier also sees the mirror image of a score between these
+    surely_held: float = 0.9  # an unchanged hand that was held so surely is not given to the 3D-CNN again
+    verdict_seconds: tuple[float, float] = (0.4, 3)  # a verdict lasts this long, if it was doubtful and if it was sure,
+    verdict_change: float = 0.6  # or until the smaller networks' probabilities have changed by this much in all,
+    verdict_distance: float = 0.5  # or the hand has moved by this many hand sizes
+    min_hand_px: int = 22  # the networks were trained on no smaller hands
 
 
 @dataclass(frozen=True)
 class Waving:
-    window_seconds: float = 1.4  # two swings to and fro at an easy pace
+    window_seconds: float = 1.8  # two swings to and fro at an easy pace
     min_strokes: int = 4
-    min_stroke: float = 0.22  # hand sizes; a tremor is smaller
+    min_stroke: float = 0.18  # hand sizes; a tremor is smaller
     min_palm: float = 0.3  # score from which a blurred hand counts as open
     palm_share: float = 0.6  # of the window's frames,
     min_palms: int = 6  # and at least this many frames
     max_rise: float = 0.6  # hand sizes; a hand that travels further up or down is signing
+    sway_seconds: float = 0.75  # a raised hand's fingers stay, for this long,
+    max_sway: float = 0.14  # within this many hand sizes from side to side; else they may be starting a wave
 
 
 @dataclass(frozen=True)
 class Triggering:
-    hold_seconds: float = 0.5  # a pose is seen for this long,
-    still_seconds: float = 0.2  # and for the end of it the 3D-CNN, which looks 0.3 s back, finds it held
+    """The 3D-CNN looks 0.3 s back, so it finds a hand held that long after it came to rest."""
+
+    emoji_seconds: tuple[float, float] = (0.5, 0.2)  # the pose is seen for the first, and found held for the second
+    raise_seconds: tuple[float, float] = (0.9, 0.2)  # longer, as a raised hand lasts and interrupts people
     release_seconds: float = 0.6  # without the pose, before it can fire again
-    partner_seconds: float = 0.4  # how long one hand waits for a second that is making the same gesture
-    lingering: float = 0.5  # share of the threshold above which a pose that fired has not been released
+    partner_seconds: float = 0.4  # how long one hand waits for the other, if that is making the same gesture
+    lingering: float = 0.5  # share of the threshold from which a pose counts as seen
     slack_seconds: float = 0.025  # frames do not come exactly on time
 
 
@@ -95,8 +139,9 @@ class Config:
     gate: Gate = field(default_factory=Gate)
     finding: Finding = field(default_factory=Finding)
     tracking: Tracking = field(default_factory=Tracking)
+    people: People = field(default_factory=People)
+    scenery: Scenery = field(default_factory=Scenery)
     scoring: Scoring = field(default_factory=Scoring)
-    pairing: Pairing = field(default_factory=Pairing)
     waving: Waving = field(default_factory=Waving)
     triggering: Triggering = field(default_factory=Triggering)
 

@@ -21,7 +21,7 @@ WAVE = "wave"
 EMOJI[WAVE] = "👋"
 
 RAISES = frozenset({"hand_raise", "finger_raise"})
-TWO_HANDED = frozenset({"thumb_up", "thumb_down", "peace"})
+TWO_HANDED = frozenset({"thumb_up", "thumb_down", "peace", "rock"})
 OFF_BY_DEFAULT = frozenset({"call", "fist", "l_shape"})
 
 

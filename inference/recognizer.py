@@ -1,23 +1,26 @@
 """The way of a frame: tracking finds the hands, scoring names their poses, and the decision fires reactions."""
 
-import math
 import os
+from dataclasses import replace
 
 import numpy as np
 
+from handcue.inference.clock import Clock
 from handcue.inference.config import CONFIG
-from handcue.inference.decision.decider import decide
-from handcue.inference.decision.scoring import Scorer
+from handcue.inference.decision.decider import Decider
+from handcue.inference.decision.scenery import Scenery
+from handcue.inference.decision.scoring import ScoredHand, Scorer
 from handcue.inference.decision.trigger import Trigger
-from handcue.inference.geometry import Box, Image
+from handcue.inference.geometry import Image
 from handcue.inference.gestures import EMOJI
 from handcue.inference.models.cnn3d import load_cnn3d
-from handcue.inference.models.embedding import PoseEmbedder
 from handcue.inference.models.runtime import model_paths
+from handcue.inference.models.verifier import Verifier
 from handcue.inference.personalization.personalization import Personalization
 from handcue.inference.results import Hand, Options, Result
 from handcue.inference.ring import Pace, Ring
-from handcue.inference.tracking.tracks import Attention, Locator, Track, Tracks
+from handcue.inference.tracking.people import People
+from handcue.inference.tracking.tracks import Attention, Locator, Scene, Tracks
 
 
 def _check(frame_bgr: Image) -> None:
@@ -32,27 +35,31 @@ class Recognizer:
 
     def __init__(self, model: str | os.PathLike[str] | None = None, options: Options | None = None) -> None:
         """`model` is a 3D-CNN's file, or a folder made by `handcue train`. What it lacks is the shipped one."""
-        cnn3d, self._locator = load_cnn3d(model_paths(model)["cnn3d"]), Locator(model)
-        self._scorer = Scorer(self._locator.tracker, cnn3d)
+        paths, self._locator = model_paths(model), Locator(model)
+        cnn3d = load_cnn3d(paths["cnn3d"])
+        self._scorer = Scorer(cnn3d, Verifier(paths["verifier"]))
         self.model, self.model_version = model, cnn3d.version
+        self.taught = cnn3d.taught  # gestures that the model was fine-tuned to know, and their emoji
         self.options = options or Options()
         self.personalization = Personalization()
         self.reset()
 
     def reset(self) -> None:
         """Forget the stream so far."""
-        self._trigger = Trigger()
-        self._restart(float("-inf"), ())
+        self._clock, self._trigger, self._people = Clock(), Trigger(), People()
+        self._shape: tuple[int, ...] = ()
+        self._restart()
 
-    def _restart(self, seconds: float, shape: tuple[int, ...]) -> None:
-        self._tracks, self._pace, self._attention = Tracks(self._locator), Pace(), Attention()
-        self._seconds, self._shape, self._result = seconds, shape, Result()
+    def _restart(self) -> None:
+        """After a gap, or a change of the frames' size."""
+        self._tracks, self._pace, self._attention = Tracks(self._locator, self._people), Pace(), Attention()
         self._frames: Ring[tuple[Image, tuple[Hand, ...]]] = Ring()
-        self._trigger.interrupt(seconds)
+        self._result = Result()
+        self._trigger.interrupt(self._clock.seconds)
 
     def wants(self, seconds: float) -> bool:
         """Whether `feed` would look at a frame of this time. The others need not be decoded."""
-        return seconds < self._seconds or self._pace.wants(seconds)
+        return self._clock.runs_backwards(seconds) or self._pace.wants(seconds)
 
     def history(self) -> tuple[tuple[Image, ...], tuple[tuple[Hand, ...], ...]]:
         """The four frames that were last looked at, oldest first, and the hands in each. Empty before any frame."""
@@ -62,45 +69,45 @@ class Recognizer:
     def feed(self, frame_bgr: Image, seconds: float) -> Result:
         """Take the next frame. Ten a second are looked at; the others get the last hands, and no reaction."""
         _check(frame_bgr)
-        if not math.isfinite(seconds):
-            raise ValueError(f"a frame's time must be finite, not {seconds}")
-        if seconds < self._seconds:
+        if self._clock.runs_backwards(seconds):
             self.reset()
-        if seconds - self._seconds > CONFIG.stream.max_gap_seconds or frame_bgr.shape != self._shape:
-            self._restart(seconds, frame_bgr.shape)
-        self._seconds = seconds
+        gap, seconds = self._clock.advance(seconds), self._clock.seconds
+        if frame_bgr.shape != self._shape:
+            self._shape, self._scenery, self._people = frame_bgr.shape, Scenery(frame_bgr), People()
+            self._restart()
+        elif gap > CONFIG.stream.max_gap_seconds:
+            self._restart()
         if not self._pace.is_due(seconds):
             return self._result
-        tracks = self._tracks.update(frame_bgr, seconds, self._attention)
-        result = self._decide(frame_bgr, tracks, self._trigger, seconds)
-        hands, before = result.hands, max((hand.progress for hand in self._result.hands), default=0)
-        watched = frozenset(track for track, hand in zip(tracks, hands, strict=True) if hand.progress)
-        self._attention = Attention(watched, search_now=len(hands) == 1 and hands[0].progress > 0.5 >= before)
-        self._result = Result(hands)
-        self._frames.push((frame_bgr, hands), seconds)
+
+        scene = self._tracks.update(frame_bgr, seconds, self._attention)
+        hands = self._score(frame_bgr, scene, seconds)
+        posed = {hand.id: hand.detection.box for hand in hands if max(hand.poses.values()) >= self.options.threshold}
+        scenery = self._scenery.among(posed, frame_bgr, seconds)
+        result = Decider(hands, scenery, scene.people, self.options, self._emoji()).decide(self._trigger, seconds)
+
+        self._attention = self._attention_after(scene, result)
+        self._result = replace(result, reactions=())
+        self._frames.push((frame_bgr, result.hands), seconds)
         return result
 
     def look(self, picture_bgr: Image) -> Result:
         """One picture, as a gesture held still. The stream is left as it is."""
         _check(picture_bgr)
-        return self._decide(picture_bgr, self._locator.tracks(picture_bgr), None, 0)
+        scene = self._locator.scene(picture_bgr)
+        return Decider(self._score(picture_bgr, scene, 0), (), scene.people, self.options, self._emoji()).decide(
+            None, 0
+        )
 
-    @property
-    def lessons(self) -> Personalization:
-        return self.personalization
+    def _score(self, frame_bgr: Image, scene: Scene, seconds: float) -> list[ScoredHand]:
+        return [self._scorer.score(frame_bgr, one, seconds, self.options, self.personalization) for one in scene.tracks]
 
-    @lessons.setter
-    def lessons(self, personalization: Personalization) -> None:
-        self.personalization = personalization
+    def _emoji(self) -> dict[str, str]:
+        """Of the gestures that are on."""
+        options, known = self.options, self.taught | self.personalization.emoji | EMOJI
+        return {name: options.emoji.get(name) or emoji for name, emoji in known.items() if name not in options.disabled}
 
-    def describe(self, picture_bgr: Image, box: Box) -> np.ndarray:
-        return PoseEmbedder(self.model).embed(picture_bgr, box)
-
-    def _decide(self, frame_bgr: Image, tracks: list[Track], trigger: Trigger | None, seconds: float) -> Result:
-        options = self.options
-        hands = [
-            self._scorer.score(frame_bgr, track, seconds, self.personalization, options.disabled) for track in tracks
-        ]
-        known = {**self.personalization.emoji, **EMOJI}
-        emoji = {name: options.emoji.get(name) or known[name] for name in known if name not in options.disabled}
-        return decide(hands, len(frame_bgr), options.threshold, emoji, trigger, seconds)
+    def _attention_after(self, scene: Scene, result: Result) -> Attention:
+        now, before = (max((hand.progress for hand in one.hands), default=0) for one in (result, self._result))
+        watched = frozenset(track.id for track, hand in zip(scene.tracks, result.hands, strict=True) if hand.progress)
+        return Attention(watched, search_now=now > 0.5 >= before)

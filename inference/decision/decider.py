@@ -1,73 +1,95 @@
-"""From scored hands to reactions: pairs the hands, runs the trigger, and looks up the emoji."""
+"""From scored hands to a result: whose they are, which of them count, and what fires."""
 
-import math
-from collections import defaultdict
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
 
 from handcue.inference.config import CONFIG
+from handcue.inference.decision import ownership
 from handcue.inference.decision.scoring import ScoredHand
-from handcue.inference.decision.trigger import Cue, Evidence, Trigger
-from handcue.inference.geometry import Box
-from handcue.inference.gestures import NONE, TWO_HANDED, WAVE
-from handcue.inference.results import Hand, Reaction, Result
+from handcue.inference.decision.trigger import Cue, Evidence, Trigger, best_gesture
+from handcue.inference.gestures import NONE, RAISES, TWO_HANDED
+from handcue.inference.results import Hand, Ignored, Options, Person, Reaction, Result
 
 
-class _Support(NamedTuple):
-    box: Box
-    evidence: Evidence
+def _held_still(evidence: Mapping[int, Evidence], threshold: float) -> list[Cue]:
+    """What fires in a picture. A person's two hands make one reaction."""
+    shown = {key: best_gesture(seen.poses, threshold) for key, seen in evidence.items() if seen.held >= threshold}
+    cues: list[Cue] = []
+    for key, gesture in list(shown.items()):
+        partner = evidence[key].partner
+        theirs = shown.get(partner) if partner is not None else None
+        if partner is None or (theirs != gesture and not {theirs, gesture} <= RAISES):
+            cues.append(Cue(gesture, (key,)))
+        elif key < partner:
+            cues.append(Cue(gesture, (key, partner) if gesture in TWO_HANDED else (key,)))
+    return cues
 
 
-def _support(hand: ScoredHand, gesture: str) -> _Support:
-    pose = hand.poses[gesture]
-    return _Support(hand.box, Evidence(pose, pose if gesture == WAVE else pose * hand.held))
+class Decider:
+    """For one frame."""
 
+    def __init__(
+        self,
+        hands: list[ScoredHand],
+        scenery: Collection[int],
+        people: Sequence[Person],
+        options: Options,
+        emoji: Mapping[str, str],
+    ) -> None:
+        """`emoji` has the gestures that are on, and `scenery` the hands that are part of the room."""
+        self._hands, self._scenery = {hand.id: hand for hand in hands}, scenery
+        self._people, self._options, self._emoji = people, options, emoji
+        living = {hand.id: hand.detection for hand in hands if hand.id not in scenery}
+        self._owners = ownership.owners(living, people)
+        self._partners = ownership.partners(living, self._owners, people)
 
-def _supports(hands: list[ScoredHand], height: int) -> dict[Cue, _Support]:
-    """For each cue, the hand that it rests on: the better one, or for two hands the weaker."""
-    by_gesture, limits = defaultdict(list), CONFIG.pairing
-    for hand in (hand for hand in hands if hand.box.y0 < limits.resting_below * height):
-        for gesture, pose in hand.poses.items():
-            if pose > limits.min_score:
-                by_gesture[gesture].append(_support(hand, gesture))
-    supports = {}
-    for gesture, both in by_gesture.items():
-        both.sort(key=lambda one: -one.evidence.held)
-        supports[Cue(gesture)] = both[0]
-        if len(both) == 2 and gesture in TWO_HANDED:
-            supports[Cue(gesture, 2)] = both[1]
-        elif len(both) == 2 and gesture == "hand_raise" and min(one.evidence.pose for one in both) > limits.second_palm:
-            (first, (pose, held, _)), (second, _) = both
-            are_apart = math.dist(first.centre, second.centre) >= limits.palms_apart * max(first.side, second.side)
-            supports[Cue(gesture)] = _Support(first, Evidence(pose, held * are_apart, limits.two_palms_seconds))
-    return supports
+    def decide(self, trigger: Trigger | None, seconds: float) -> Result:
+        """Without a trigger, the frame is a picture."""
+        evidence, threshold = {key: self._evidence(hand) for key, hand in self._hands.items()}, self._options.threshold
+        cues = trigger.update(evidence, threshold, seconds) if trigger else _held_still(evidence, threshold)
+        hands = (
+            self._hand(hand, trigger.progress(key, seconds) if trigger else 0) for key, hand in self._hands.items()
+        )
+        return Result(tuple(hands), tuple(self._reaction(cue, seconds) for cue in cues), tuple(self._people))
 
+    def _person(self, hand: ScoredHand) -> int | None:
+        return self._owners[hand.id].id if hand.id in self._owners else None
 
-def decide(
-    hands: list[ScoredHand],
-    height: int,
-    threshold: float,
-    emoji: Mapping[str, str],
-    trigger: Trigger | None,
-    seconds: float,
-) -> Result:
-    """`emoji` has the gestures that are on. Without a trigger, the hands are those of a picture."""
-    supports = _supports(hands, height)
-    if trigger:
-        fired = trigger.update({cue: one.evidence for cue, one in supports.items()}, threshold, seconds)
-    else:
-        held = [cue for cue, one in supports.items() if one.evidence.held >= threshold]
-        fired = [cue for cue in held if cue.hands == 2 or Cue(cue.gesture, 2) not in held]
+    def _excluded(self, hand: ScoredHand) -> Ignored | None:
+        """Why a hand does not count, whatever it shows."""
+        box, people = hand.detection.box, self._people
+        if hand.id in self._scenery:
+            return Ignored.SCENERY
+        if people and not self._options.everyone and ownership.is_far(box, self._owners.get(hand.id), people[0]):
+            return Ignored.FAR
+        return Ignored.SMALL if box.side < CONFIG.scoring.min_hand_px else None
 
-    def described(hand: ScoredHand) -> Hand:
-        best = WAVE if hand.poses[WAVE] >= threshold else max(hand.poses, key=hand.poses.__getitem__)
-        gesture = best if hand.poses[best] >= threshold else NONE
-        progress = trigger.progress(gesture, seconds) if trigger and gesture in emoji else 0
-        return Hand(hand.box, gesture, emoji.get(gesture, ""), _support(hand, best).evidence.held, hand.poses, progress)
+    def _evidence(self, hand: ScoredHand) -> Evidence:
+        """Gestures that are off are left out, so that they block nothing."""
+        poses = {name: score for name, score in hand.poses.items() if name in self._emoji}
+        counts = poses and not self._excluded(hand)
+        held = hand.held_score(best_gesture(poses, self._options.threshold)) if counts else 0
+        return Evidence(poses, held, self._person(hand), self._partners.get(hand.id))
 
-    reactions = (
-        Reaction(cue.gesture, emoji[cue.gesture], supports[cue].evidence.held, seconds, supports[cue].box, cue.hands)
-        for cue in fired
-        if cue.gesture in emoji
-    )
-    return Result(tuple(map(described, hands)), tuple(reactions))
+    def _hand(self, hand: ScoredHand, progress: float) -> Hand:
+        threshold, excluded = self._options.threshold, self._excluded(hand)
+        best = best_gesture({name: score for name, score in hand.poses.items() if name in self._emoji}, threshold)
+        if hand.poses.get(best, 0) < threshold:
+            best = best_gesture(hand.poses, threshold)
+        gesture, score = best if hand.poses[best] >= threshold else NONE, hand.held_score(best)
+        if gesture == NONE:
+            ignored = Ignored.CORRECTED if hand.is_corrected else None
+        else:
+            moving = Ignored.MOVING if score < threshold else None
+            ignored = excluded or (moving if gesture in self._emoji else Ignored.OFF)
+        emoji, joints = self._emoji.get(gesture, ""), tuple(map(tuple, hand.detection.joints.tolist()))
+        progress = progress if emoji and not excluded else 0
+        return Hand(
+            hand.detection.box, gesture, emoji, score, hand.poses, progress, self._person(hand), ignored, joints
+        )
+
+    def _reaction(self, cue: Cue, seconds: float) -> Reaction:
+        hand = self._hands[cue.hands[0]]
+        person, score = self._person(hand), hand.held_score(cue.gesture)
+        is_nearest = not self._people or person == self._people[0].id
+        emoji, box = self._emoji[cue.gesture], hand.detection.box
+        return Reaction(cue.gesture, emoji, score, seconds, box, len(cue.hands), person, is_nearest)

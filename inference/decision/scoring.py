@@ -1,78 +1,146 @@
-"""Gives each tracked hand a score for every gesture, from the networks and the user's own examples."""
+"""Gives each tracked hand a score for every gesture. Each network runs only when its answer could change something."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from handcue.inference.config import CONFIG
 from handcue.inference.decision.wave import Wave
 from handcue.inference.geometry import Box, Image
-from handcue.inference.gestures import GESTURES, WAVE
+from handcue.inference.gestures import GESTURES, NO_HAND, NONE, RAISES, WAVE
 from handcue.inference.models.cnn3d import Cnn3d, Prediction
 from handcue.inference.models.embedding import embed
-from handcue.inference.models.tracker import HandDetection, Tracker
+from handcue.inference.models.tracker import HandDetection
+from handcue.inference.models.verifier import Verifier
 from handcue.inference.personalization.personalization import Personalization
+from handcue.inference.results import Options
 from handcue.inference.ring import Ring
 from handcue.inference.tracking.tracks import Track
+
+Scores = dict[str, float]
+_CLASSES = (NO_HAND, *GESTURES, NONE)
+_FLOOR = 1e-6  # for a class that a network does not have
 
 
 @dataclass(frozen=True)
 class ScoredHand:
-    box: Box
-    poses: dict[str, float]
+    id: int
+    detection: HandDetection
+    poses: Scores
     held: float  # the probability that the hand is still
+    is_swaying: bool = False
+    is_corrected: bool = False  # one of the user's corrections vetoed its gesture
+
+    def held_score(self, gesture: str) -> float:
+        """A pose's score, lowered by movement."""
+        if gesture == WAVE:
+            return self.poses[WAVE]
+        return 0 if self.is_swaying and gesture in RAISES else self.poses[gesture] * self.held
+
+
+@dataclass(frozen=True)
+class _Verification:
+    """The verifier's answers, and what the hand was like when it gave the last."""
+
+    answers: list[Scores]
+    box: Box
+    rough: Scores
+    expires: float
+
+    def fits(self, box: Box, rough: Scores) -> bool:
+        change = sum(abs(rough[name] - self.rough[name]) for name in _CLASSES)
+        distance = math.dist(box.centre, self.box.centre) / box.side
+        return change < CONFIG.scoring.verdict_change and distance < CONFIG.scoring.verdict_distance
 
 
 @dataclass
 class _History:
     ring: Ring[Prediction] = field(default_factory=Ring)
     wave: Wave = field(default_factory=Wave)
-    mirrored: tuple[HandDetection, dict[str, float]] | None = None  # the scores of one detection's mirror image
+    verification: _Verification | None = None
 
 
-def _agreed(first: dict[str, float], second: dict[str, float]) -> dict[str, float]:
-    """Both networks must agree on a pose: its score is their geometric mean."""
-    return {name: math.sqrt(first[name] * second.get(name, 0)) for name in GESTURES}
+Opinion = tuple[Mapping[str, float], float]  # a network's probabilities, and its weight
+
+
+def fused(opinions: list[Opinion]) -> Scores:
+    """The weighted geometric mean, scaled to sum to 1. A network that is sure against a pose can veto it."""
+    total = sum(weight for _, weight in opinions)
+    means = [
+        math.prod((poses.get(name) or _FLOOR) ** (weight / total) for poses, weight in opinions) for name in _CLASSES
+    ]
+    scale = sum(means)
+    return {name: mean / scale for name, mean in zip(_CLASSES, means, strict=True)}
+
+
+def _best(poses: Mapping[str, float], options: Options) -> float:
+    return max((poses[name] for name in GESTURES if name not in options.disabled), default=0)
 
 
 class Scorer:
-    def __init__(self, tracker: Tracker, cnn3d: Cnn3d) -> None:
-        self._tracker, self._cnn3d = tracker, cnn3d
+    def __init__(self, cnn3d: Cnn3d, verifier: Verifier) -> None:
+        self._cnn3d, self._verifier = cnn3d, verifier
         self._histories: WeakKeyDictionary[Track, _History] = WeakKeyDictionary()
 
     def score(
-        self, frame_bgr: Image, track: Track, seconds: float, own: Personalization, disabled: Collection[str]
+        self, frame_bgr: Image, track: Track, seconds: float, options: Options, own: Personalization
     ) -> ScoredHand:
-        history, detection = self._histories.setdefault(track, _History()), track.detection
-        prediction = self._predict(frame_bgr, track, history.ring, seconds, bool(own.emoji))
-        poses = _agreed(detection.poses, (prediction or detection).poses)
-        best = max((score for name, score in poses.items() if name not in disabled), default=0)
-        if history.mirrored and history.mirrored[0] is not detection:
-            history.mirrored = None
-        if history.mirrored is None and CONFIG.scoring.doubtful[0] < best < CONFIG.scoring.doubtful[1]:
-            tracked = self._tracker.poses_in_mirror(frame_bgr, detection.box)
-            history.mirrored = (
-                detection,
-                _agreed(tracked, self._cnn3d.read(frame_bgr, detection.box, mirror=True).poses),
-            )
-        if history.mirrored:
-            poses = {name: (poses[name] + history.mirrored[1][name]) / 2 for name in GESTURES}
-        poses[WAVE] = history.wave.update(detection, seconds)
-        if own and prediction:
-            poses = own.apply(poses, embed(detection, prediction), disabled)
-        return ScoredHand(detection.box, poses, prediction.held if prediction else 0)
+        history, detection = (
+            self._histories.get(track) or self._histories.setdefault(track, _History()),
+            track.detection,
+        )
+        any_pose_counts = bool(own.emoji or self._cnn3d.taught)
+        if detection.likeliest < CONFIG.scoring.hopeless and not any_pose_counts:
+            history.ring.clear()
+            history.wave.add(detection, 0, seconds)
+            return ScoredHand(track.id, detection, {name: detection.poses[name] for name in GESTURES} | {WAVE: 0}, 0)
+        prediction = self._predict(frame_bgr, track, history.ring, seconds)
+        history.wave.add(detection, prediction.waving, seconds)
+        opinions: list[Opinion] = [
+            (detection.poses, CONFIG.scoring.tracker_weight),
+            (prediction.poses, self._cnn3d.weight),
+        ]
+        scores = self._verified(frame_bgr, history, prediction, opinions, seconds, options)
+        taught = {name: prediction.poses[name] for name in self._cnn3d.taught}
+        rest = 1 - sum(score for name, score in taught.items() if name not in options.disabled)
+        poses = {name: scores[name] * rest for name in GESTURES} | taught | {WAVE: history.wave.score}
+        own_poses = own.apply(poses, embed(detection, prediction), options.disabled) if own else poses
+        is_corrected = max(own_poses.values()) < options.threshold <= max(poses.values())
+        return ScoredHand(track.id, detection, own_poses, prediction.held, history.wave.is_swaying, is_corrected)
 
-    def _predict(
-        self, frame_bgr: Image, track: Track, ring: Ring[Prediction], seconds: float, any_pose_counts: bool
-    ) -> Prediction | None:
-        """The 3D-CNN runs only when its answer could change something."""
-        if track.detection.likeliest < CONFIG.scoring.hopeless and not any_pose_counts:
-            ring.clear()
-            return None
+    def _predict(self, frame_bgr: Image, track: Track, ring: Ring[Prediction], seconds: float) -> Prediction:
         if ring and track.seconds < seconds and ring.newest.held > CONFIG.scoring.surely_held:
             prediction = ring.newest
         else:
             prediction = self._cnn3d.read(frame_bgr, track.detection.box, ring.before(seconds) if ring else None)
         ring.push(prediction, seconds)
         return prediction
+
+    def _verified(
+        self,
+        frame_bgr: Image,
+        history: _History,
+        prediction: Prediction,
+        opinions: list[Opinion],
+        seconds: float,
+        options: Options,
+    ) -> Scores:
+        """The smaller networks' scores, with the verifier's whenever the hand is still enough to fire."""
+        limits, box, rough = CONFIG.scoring, prediction.box, fused(opinions)
+        last = history.verification if history.verification and history.verification.fits(box, rough) else None
+
+        def with_answers(answers: list[Scores]) -> Scores:
+            return fused(opinions + [(answer, self._verifier.weight / len(answers)) for answer in answers])
+
+        def is_doubtful(answers: list[Scores]) -> bool:
+            return limits.doubtful[0] < _best(with_answers(answers), options) < limits.doubtful[1]
+
+        could_fire = prediction.held >= options.threshold and _best(rough, options) >= limits.hopeless
+        if could_fire and (last is None or seconds >= last.expires):
+            answers = [self._verifier.read(frame_bgr, box).poses]
+            if doubts := is_doubtful(answers):
+                answers += [self._verifier.read(frame_bgr, box, mirror=True).poses, *(last.answers[:2] if last else ())]
+            last = _Verification(answers, box, rough, seconds + limits.verdict_seconds[not doubts])
+        history.verification = last
+        return with_answers(last.answers) if last else rough

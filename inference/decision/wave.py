@@ -6,7 +6,7 @@ from typing import NamedTuple
 from handcue.inference.config import CONFIG
 from handcue.inference.models.tracker import HandDetection
 
-MIDDLE_TIP = 12
+MIDDLE_TIP = 12  # a joint's number
 
 
 class _Moment(NamedTuple):
@@ -14,6 +14,7 @@ class _Moment(NamedTuple):
     tip_x: float
     y: float
     palm: float
+    waving: float  # the 3D-CNN's probability
 
 
 def count_strokes(positions: list[float], min_length: float) -> int:
@@ -30,27 +31,34 @@ def count_strokes(positions: list[float], min_length: float) -> int:
 
 
 class Wave:
+    """One hand's recent swings."""
+
     def __init__(self) -> None:
         self._moments: deque[_Moment] = deque()
+        self._side = 1.0
 
-    def update(self, detection: HandDetection, seconds: float) -> float:
+    def add(self, detection: HandDetection, waving: float, seconds: float) -> None:
+        tip_x, self._side = float(detection.joints[MIDDLE_TIP, 0]), detection.box.side
+        self._moments.append(_Moment(seconds, tip_x, detection.box.centre[1], detection.poses["hand_raise"], waving))
+        while seconds - self._moments[0].seconds > CONFIG.waving.window_seconds:
+            self._moments.popleft()
+
+    @property
+    def is_swaying(self) -> bool:
+        """Too much for a raised hand, if not yet enough for a wave."""
+        since = self._moments[-1].seconds - CONFIG.waving.sway_seconds
+        places = [moment.tip_x for moment in self._moments if moment.seconds >= since]
+        return max(places) - min(places) > CONFIG.waving.max_sway * self._side
+
+    @property
+    def score(self) -> float:
         """While the hand waves, how much it looks like a palm; else 0."""
-        moments, side = self._moments, detection.box.side
-        tip_x = float(detection.joints[MIDDLE_TIP, 0])
-        moments.append(_Moment(seconds, tip_x, detection.box.centre[1], detection.poses["hand_raise"]))
-        while seconds - moments[0].seconds > CONFIG.waving.window_seconds:
-            moments.popleft()
-        palms = [moment for moment in moments if moment.palm > CONFIG.waving.min_palm]
-        if len(palms) < max(CONFIG.waving.palm_share * len(moments), CONFIG.waving.min_palms):
+        limits = CONFIG.waving
+        palms = [moment for moment in self._moments if moment.palm > limits.min_palm]
+        if len(palms) < max(limits.palm_share * len(self._moments), limits.min_palms):
             return 0
         heights = [moment.y for moment in palms]
-        if (
-            count_strokes([moment.tip_x for moment in palms], CONFIG.waving.min_stroke * side)
-            < CONFIG.waving.min_strokes
-        ):
+        if max(heights) - min(heights) > limits.max_rise * self._side:
             return 0
-        return (
-            sum(moment.palm for moment in palms) / len(palms)
-            if max(heights) - min(heights) < CONFIG.waving.max_rise * side
-            else 0
-        )
+        strokes = count_strokes([moment.tip_x for moment in palms], limits.min_stroke * self._side)
+        return sum(moment.palm for moment in palms) / len(palms) if strokes >= limits.min_strokes else 0

@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from handcue.inference.config import CONFIG
 from handcue.inference.geometry import Box, Image, letterbox, motion, to_height
 from handcue.inference.models.runtime import Model
 from handcue.inference.ring import FRAMES
@@ -34,6 +35,8 @@ class Cnn3d:
         self.taught: dict[str, str] = json.loads(model.metadata.get("taught", "{}"))  # further classes, and their emoji
         self._labels = (*model.labels, *self.taught)
         self._takes_stills = model.has_input("still")  # a model of format 1 does not
+        is_tuned = not self._takes_stills or json.loads(model.metadata.get("provenance", "{}")).get("parent")
+        self.weight = model.weight or (CONFIG.scoring.tuned_weight if is_tuned else CONFIG.scoring.cnn3d_weight)
 
     def read(
         self, frame_bgr: Image, box: Box, past: list[Prediction] | None = None, mirror: bool = False

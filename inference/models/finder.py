@@ -1,4 +1,4 @@
-"""Searches a picture, or a part of it, for hands. It is the costliest step, so it runs seldom."""
+"""Searches a picture, or a part of it, for hands and heads. It is a costly step, so it runs seldom."""
 
 import math
 from pathlib import Path
@@ -19,31 +19,45 @@ class Peak(NamedTuple):
     confidence: float
 
 
+class Found(NamedTuple):
+    """Rough boxes, the likeliest first."""
+
+    hands: list[Peak]
+    heads: list[Peak]  # always empty from a model of format 1
+
+
+def _peaks(heat: np.ndarray, boxes: np.ndarray, area: Box, min_confidence: float) -> list[Peak]:
+    """The heat map's local maxima. `boxes` holds each cell's offset and log size, in cells."""
+    if heat.max() < min_confidence:
+        return []
+    rows, columns = np.nonzero((heat >= min_confidence) & (heat == cv2.dilate(heat, _NEIGHBOURS)))
+    cell_w, cell_h, found = area.width / heat.shape[1], area.height / heat.shape[0], []
+    for peak in np.argsort(-heat[rows, columns])[: CONFIG.finding.max_boxes]:
+        row, column = int(rows[peak]), int(columns[peak])
+        dx, dy, log_w, log_h = boxes[:, row, column].tolist()
+        x, y = area.x0 + (column + 0.5 + dx) * cell_w, area.y0 + (row + 0.5 + dy) * cell_h
+        found.append(
+            Peak(Box.around(x, y, math.exp(log_w) * cell_w, math.exp(log_h) * cell_h), float(heat[row, column]))
+        )
+    return found
+
+
 class Finder:
     def __init__(self, path: Path) -> None:
         self._model = Model(path, "finder")
-        self._stride = self._model.stride
 
-    def find(self, frame_bgr: Image, region: Box | None = None) -> list[Peak]:
-        """Rough boxes, the likeliest first. A frame is scaled to the same area whatever its shape."""
-        scale, step = self._model.size / math.sqrt(frame_bgr.shape[0] * frame_bgr.shape[1]), 2 * self._stride
+    def scale(self, frame_bgr: Image) -> float:
+        """At the usual zoom, a frame is searched at the same area whatever its size and shape."""
+        return self._model.size / math.sqrt(frame_bgr.shape[0] * frame_bgr.shape[1])
+
+    def find(self, frame_bgr: Image, region: Box | None = None, zoom: float = 1) -> Found:
         left, top, right, bottom = map(int, region or (0, 0, *frame_bgr.shape[1::-1]))
-        width, height = right - left, bottom - top
-        if region:  # where much has changed, the user is near, and so a hand is large
-            scale = min(scale, max(CONFIG.finding.region_px / math.sqrt(width * height), scale / 2))
-        small_w, small_h = (
-            step * min(max(round(side * scale / step), 1), CONFIG.finding.max_side_px // step)
-            for side in (width, height)
-        )
+        area, scale, step = Box(left, top, right, bottom), zoom * self.scale(frame_bgr), 2 * self._model.stride
+        most = CONFIG.finding.max_side_px // step
+        small_w, small_h = (step * min(max(round(side * scale / step), 1), most) for side in (area.width, area.height))
         heats, boxes = self._model.run(image=cv2.resize(frame_bgr[top:bottom, left:right], (small_w, small_h))[None])
-        heat = heats.reshape(-1, *heats.shape[-2:])[0]
-        rows, columns = np.nonzero((heat >= CONFIG.finding.min_confidence) & (heat == cv2.dilate(heat, _NEIGHBOURS)))
-        cell_w, cell_h = self._stride * width / small_w, self._stride * height / small_h
-        found = []
-        for peak in np.argsort(-heat[rows, columns])[: CONFIG.finding.max_boxes]:
-            row, column = int(rows[peak]), int(columns[peak])
-            dx, dy, log_w, log_h = boxes[0, :4, row, column].tolist()
-            x, y = left + (column + 0.5 + dx) * cell_w, top + (row + 0.5 + dy) * cell_h
-            box = Box.around(x, y, math.exp(log_w) * cell_w, math.exp(log_h) * cell_h)
-            found.append(Peak(box, float(heat[row, column])))
-        return found
+        hands, *heads = heats.reshape(-1, *heats.shape[-2:])
+        return Found(
+            _peaks(hands, boxes[0, :4], area, CONFIG.finding.min_confidence),
+            _peaks(heads[0], boxes[0, 4:], area, CONFIG.finding.head_confidence) if heads else [],
+        )

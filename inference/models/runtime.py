@@ -20,7 +20,7 @@ onnxruntime.disable_telemetry_events()
 
 FORMAT_VERSION = 2
 READABLE_VERSIONS = ("1", "2")
-NETWORKS = ("finder", "tracker", "cnn3d")
+NETWORKS = ("finder", "tracker", "cnn3d", "verifier")
 
 
 def model_path(folder: Path | None, name: str) -> Path:
@@ -73,6 +73,7 @@ class Model:
         self.labels = tuple(metadata["labels"].split())
         self.size = int(metadata["size"])
         self.stride = int(metadata.get("stride", 16))  # input pixels for each cell of a finder's output
+        self.weight = float(metadata["weight"]) if "weight" in metadata else None  # its say in a score, if unusual
         self.version = hashlib.sha256(data).hexdigest()[:12]
 
     def has_input(self, name: str) -> bool:

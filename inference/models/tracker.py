@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from handcue.inference.config import CONFIG
@@ -33,16 +32,10 @@ class Tracker:
     def detect(self, frame_bgr: Image, rough: Box) -> HandDetection:
         """One pass, whether or not a hand is there."""
         window = rough.square(TRACKER_CONTEXT)
-        points, poses = self._run(cut(frame_bgr, window, self._model.size))
-        pixels = points * window.side + (window.x0, window.y0)
+        points, scores = self._model.run(image=cut(frame_bgr, window, self._model.size)[None])
+        pixels = points[0] * window.side + (window.x0, window.y0)
+        poses = dict(zip(self._model.labels, scores[0].tolist(), strict=True))
         return HandDetection(Box(*pixels[:2].ravel().tolist()), pixels[2:], poses)
-
-    def poses_in_mirror(self, frame_bgr: Image, box: Box) -> dict[str, float]:
-        return self._run(cv2.flip(cut(frame_bgr, box.square(TRACKER_CONTEXT), self._model.size), 1))[1]
-
-    def _run(self, crop: Image) -> tuple[np.ndarray, dict[str, float]]:
-        points, scores = self._model.run(image=crop[None])
-        return points[0], dict(zip(self._model.labels, scores[0].tolist(), strict=True))
 
     def follow(self, frame_bgr: Image, rough: Box, min_passes: int = 1) -> HandDetection | None:
         """The hand at or near the rough box, if there is one."""

@@ -35,16 +35,12 @@ class MotionGate:
 
     def region(self, frame_bgr: Image, hands: list[Box], seconds: float) -> Box | None:
         """Where to search now, if anywhere."""
-        if (waited := seconds - self._searched + 0.04) < CONFIG.gate.search_seconds[
-            min(len(hands), len(CONFIG.gate.search_seconds) - 1)
-        ]:
+        gate = CONFIG.gate
+        waited = seconds - self._searched + CONFIG.stream.early_share * CONFIG.stream.gap_seconds
+        if waited < gate.search_seconds[min(len(hands), len(gate.search_seconds) - 1)]:
             return None
         height, width = frame_bgr.shape[:2]
-        picture, cell_w, cell_h = (
-            cv2.resize(frame_bgr, CONFIG.gate.grid_wh),
-            width / CONFIG.gate.grid_wh[0],
-            height / CONFIG.gate.grid_wh[1],
-        )
+        picture, cell_w, cell_h = cv2.resize(frame_bgr, gate.grid_wh), width / gate.grid_wh[0], height / gate.grid_wh[1]
 
         def masked(changed: Image) -> Image:
             for boxes, value in (([hand.square(1.3) for hand in hands], 0), (self._wanted, 1)):
@@ -53,32 +49,22 @@ class MotionGate:
                     cv2.rectangle(changed, *corners, (value,), cv2.FILLED)
             return changed
 
-        unlike_its_neighbours = cv2.max(cv2.subtract(picture, self._lightest), cv2.subtract(self._darkest, picture))
-        if (
-            waited < CONFIG.gate.sway_seconds
-            and cv2.countNonZero(masked(_beyond(unlike_its_neighbours, CONFIG.gate.new_levels))) < CONFIG.gate.new_cells
-        ):
-            return None
-        changed = _beyond(cv2.absdiff(picture, self._picture), CONFIG.gate.changed_levels)
+        if waited < gate.sway_seconds:
+            unlike_neighbours = cv2.max(cv2.subtract(picture, self._lightest), cv2.subtract(self._darkest, picture))
+            if cv2.countNonZero(masked(_beyond(unlike_neighbours, gate.new_levels))) < gate.new_cells:
+                return None
+        changed = _beyond(cv2.absdiff(picture, self._picture), gate.changed_levels)
         changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, _PATCH)  # noise and trembling edges are thinner
-        x0, y0, columns, rows = cv2.boundingRect(masked(changed))
-        x1, y1, self._wanted = x0 + columns, y0 + rows, []
+        x, y, columns, rows = cv2.boundingRect(masked(changed))
+        self._wanted, margin = [], gate.margin_cells
         if not columns:
             return None
-        cells = np.s_[
-            max(y0 - CONFIG.gate.margin_cells, 0) : y1 + CONFIG.gate.margin_cells,
-            max(x0 - CONFIG.gate.margin_cells, 0) : x1 + CONFIG.gate.margin_cells,
-        ]
-        self._picture[cells] = picture[cells]
+        x0, y0, x1, y1 = max(x - margin, 0), max(y - margin, 0), x + columns + margin, y + rows + margin
+        self._picture[y0:y1, x0:x1] = picture[y0:y1, x0:x1]
         self._remember(self._picture, seconds)
         whole = Box(0, 0, width, height)
-        region = Box(
-            (x0 - CONFIG.gate.margin_cells) * cell_w,
-            (y0 - CONFIG.gate.margin_cells) * cell_h,
-            (x1 + CONFIG.gate.margin_cells) * cell_w,
-            (y1 + CONFIG.gate.margin_cells) * cell_h,
-        )
-        return region if (region := region.intersection(whole)).width >= 2 and region.height >= 2 else whole
+        region = Box(x0 * cell_w, y0 * cell_h, x1 * cell_w, y1 * cell_h).intersection(whole)
+        return region if min(region.width, region.height) >= 2 else whole
 
     def _remember(self, picture: Image, seconds: float) -> None:
         """The picture as it was last searched."""

@@ -1,8 +1,9 @@
-"""Keeps up to two hands, and each one's history, from frame to frame."""
+"""Keeps the hands in view from frame to frame, and calls on the finder when a new one may have come."""
 
+import itertools
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -10,11 +11,14 @@ import numpy as np
 from handcue.inference.config import CONFIG
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import NO_HAND
-from handcue.inference.models.finder import Finder
+from handcue.inference.models.finder import Finder, Found
 from handcue.inference.models.runtime import model_paths
 from handcue.inference.models.tracker import HandDetection, Tracker
+from handcue.inference.results import Person
 from handcue.inference.ring import GAP_SECONDS
 from handcue.inference.tracking.motion_gate import MotionGate
+from handcue.inference.tracking.people import People
+from handcue.inference.tracking.search import search_region, search_whole
 
 
 def _thumbnail(frame_bgr: Image, box: Box) -> Image:
@@ -26,19 +30,21 @@ def _thumbnail(frame_bgr: Image, box: Box) -> Image:
 
 @dataclass(eq=False)
 class Track:
-    detection: HandDetection
-    seconds: float  # of the sighting
-    thumbnail: Image
+    """One hand over time."""
 
-    def is_resting(self, frame_bgr: Image, seconds: float, is_watched: bool) -> bool:
-        if seconds - self.seconds > CONFIG.tracking.rest_seconds:
+    detection: HandDetection
+    seconds: float  # of the detection
+    thumbnail: Image
+    id: int = field(default_factory=itertools.count().__next__)
+
+    def is_unchanged(self, frame_bgr: Image, seconds: float, is_watched: bool) -> bool:
+        limits = CONFIG.tracking
+        if seconds - self.seconds > limits.rest_seconds:
             return False
         change = cv2.absdiff(_thumbnail(frame_bgr, self.detection.box), self.thumbnail)
         may_tremble = seconds - self.seconds < 1.5 * GAP_SECONDS and not is_watched
-        return bool(
-            np.count_nonzero(change > CONFIG.tracking.changed_levels)
-            < (CONFIG.tracking.trembling_cells if may_tremble else CONFIG.tracking.changed_cells)
-        )
+        cells = np.count_nonzero(change > limits.changed_levels)
+        return bool(cells < (limits.trembling_cells if may_tremble else limits.changed_cells))
 
     def move(self, detection: HandDetection, frame_bgr: Image, seconds: float) -> "Track":
         self.detection, self.seconds, self.thumbnail = detection, seconds, _thumbnail(frame_bgr, detection.box)
@@ -49,13 +55,19 @@ class Track:
 class Attention:
     """What the decision wants looked at in the next frame."""
 
-    watched: frozenset[Track] = frozenset()  # about to fire, so even a slight movement matters
-    search_now: bool = False
+    watched: frozenset[int] = frozenset()  # hands that are about to fire, so that even a slight movement matters
+    search_now: bool = False  # for a second hand that is arriving, which would change what the first one means
 
 
-def _merit(detection: HandDetection) -> float:
-    """Of three hands, those that gesture are kept."""
-    return detection.likeliest - detection.poses[NO_HAND]
+@dataclass(frozen=True)
+class Scene:
+    tracks: list[Track]
+    people: tuple[Person, ...]  # the nearest first
+
+
+def _merit(track: Track) -> float:
+    """Of too many hands, those that gesture are kept."""
+    return track.detection.likeliest - track.detection.poses[NO_HAND]
 
 
 def _is_new(box: Box, tracks: list[Track]) -> bool:
@@ -69,68 +81,78 @@ class Locator:
         paths = model_paths(model)
         self.finder, self.tracker = Finder(paths["finder"]), Tracker(paths["tracker"])
 
-    def tracks(self, picture_bgr: Image) -> list[Track]:
-        """The hands in a picture that is part of no stream."""
-        return Tracks(self).update(picture_bgr, 0, Attention())
+    def scene(self, picture_bgr: Image) -> Scene:
+        """Of a picture that is part of no stream."""
+        return Tracks(self, People(), is_picture=True).update(picture_bgr, 0, Attention())
 
     def detections(self, picture_bgr: Image) -> list[HandDetection]:
-        return [track.detection for track in self.tracks(picture_bgr)]
+        return [track.detection for track in self.scene(picture_bgr).tracks]
 
 
 class Tracks:
-    def __init__(self, locator: Locator) -> None:
-        self._finder, self._tracker = locator.finder, locator.tracker
+    def __init__(self, locator: Locator, people: People, is_picture: bool = False) -> None:
+        self._finder, self._tracker, self._people, self._is_picture = (
+            locator.finder,
+            locator.tracker,
+            people,
+            is_picture,
+        )
         self._gate = MotionGate()
         self._seen: list[Track] = []
         self._lost: list[Track] = []
 
-    def update(self, frame_bgr: Image, seconds: float, attention: Attention) -> list[Track]:
-        """The hands in this frame."""
+    def update(self, frame_bgr: Image, seconds: float, attention: Attention) -> Scene:
         if attention.search_now:
             self._gate.request()
-        earlier, seen = self._seen, list[Track]()
+        earlier, self._seen = self._seen, []
         self._lost = [track for track in self._lost if seconds - track.seconds <= CONFIG.tracking.remembered_seconds]
         for track in earlier:
-            if track.is_resting(frame_bgr, seconds, track in attention.watched):
-                seen.append(track)
-            elif detection := self._follow(frame_bgr, track.detection.box, seen):
-                seen.append(track.move(detection, frame_bgr, seconds))
+            if track.is_unchanged(frame_bgr, seconds, track.id in attention.watched):
+                self._seen.append(track)
+            elif detection := self._follow(frame_bgr, track.detection.box):
+                self._seen.append(track.move(detection, frame_bgr, seconds))
             else:
                 self._lost.append(track)
                 self._gate.request(track.detection.box)
-        peaks = []
-        if self._gate.wants_whole(frame_bgr, seconds):
-            peaks = self._finder.find(frame_bgr)
-            # The tracker can drift onto an ear or a collar, and stay there.
-            seen = [
-                track
-                for track in seen
-                if any(track.detection.box.overlap(box) > CONFIG.tracking.confirmed_overlap for box, _ in peaks)
-            ]
-        elif region := self._gate.region(frame_bgr, [track.detection.box for track in seen], seconds):
-            peaks = self._finder.find(frame_bgr, region)
-        for rough, confidence in peaks:
-            if (
-                confidence >= CONFIG.finding.sure_confidence
-                and _is_new(rough, seen)
-                and (detection := self._follow(frame_bgr, rough, seen, 2))
-            ):
-                seen.append(self._track_of(detection, frame_bgr, seconds))
-        self._seen = sorted(seen, key=lambda track: -_merit(track.detection))[: CONFIG.tracking.max_hands]
-        return self._seen
+        if found := self._search(frame_bgr, seconds):
+            self._people.update(found.heads, seconds)
+            for rough, confidence in found.hands:
+                is_wanted = confidence >= CONFIG.finding.sure_confidence and _is_new(rough, self._seen)
+                if is_wanted and (detection := self._follow(frame_bgr, rough, min_passes=2)):
+                    self._seen.append(self._track_of(detection, frame_bgr, seconds))
+        self._seen = sorted(self._seen, key=_merit, reverse=True)[: CONFIG.tracking.max_hands]
+        return Scene(self._seen, self._people.in_view)
 
-    def _follow(self, frame_bgr: Image, rough: Box, seen: list[Track], min_passes: int = 1) -> HandDetection | None:
-        """A hand that is large enough to be the user's, and not one of those seen."""
+    def _search(self, frame_bgr: Image, seconds: float) -> Found | None:
+        if self._gate.wants_whole(frame_bgr, seconds):
+            found = search_whole(self._finder, frame_bgr, self._is_picture)
+            self._seen = [track for track in self._seen if self._is_confirmed(track.detection.box, found, frame_bgr)]
+            return found
+        if region := self._gate.region(frame_bgr, [track.detection.box for track in self._seen], seconds):
+            hands, heads = search_region(self._finder, frame_bgr, region, [one.head for one in self._people.in_view])
+            return Found(hands, [head for head in heads if head.box.square(1.2).overlap(region) > 0.99])  # not cut off
+        return None
+
+    def _is_confirmed(self, box: Box, found: Found, frame_bgr: Image) -> bool:
+        """The tracker can drift onto an ear or a collar, and stay there."""
+        smallest, largest = CONFIG.finding.hand_px
+        is_findable = smallest < box.side * self._finder.scale(frame_bgr) < largest
+        return not is_findable or any(
+            box.overlap(rough) > CONFIG.tracking.confirmed_overlap for rough, _ in found.hands
+        )
+
+    def _follow(self, frame_bgr: Image, rough: Box, min_passes: int = 1) -> HandDetection | None:
+        """A hand that is large enough, and not one of those seen."""
         detection = self._tracker.follow(frame_bgr, rough, min_passes)
         smallest = CONFIG.tracking.min_hand_share * math.sqrt(frame_bgr.shape[0] * frame_bgr.shape[1])
-        return detection if detection and detection.box.side >= smallest and _is_new(detection.box, seen) else None
+        return (
+            detection if detection and detection.box.side >= smallest and _is_new(detection.box, self._seen) else None
+        )
 
     def _track_of(self, detection: HandDetection, frame_bgr: Image, seconds: float) -> Track:
+        reach = CONFIG.tracking.remembered_distance * detection.box.side
         for track in self._lost:
-            if (
-                math.dist(track.detection.box.centre, detection.box.centre)
-                < CONFIG.tracking.remembered_distance * detection.box.side
-            ):
+            if math.dist(track.detection.box.centre, detection.box.centre) < reach:
                 self._lost.remove(track)
                 return track.move(detection, frame_bgr, seconds)
         return Track(detection, seconds, _thumbnail(frame_bgr, detection.box))

@@ -16,9 +16,8 @@ class PseudoLabeller(Locator):
         """The finder's weak peaks, and where the tracker settles when it starts on no hand."""
         image = labelled.image
         height, width = image.shape[:2]
-        face = image[: height // 2 + 1, width // 4 : width - width // 4]  # looked at again, from closer
-        shift = np.array([width // 4, 0] * 2)
-        peaks = self.finder.find(image) + [(Box(*(box + shift).tolist()), sure) for box, sure in self.finder.find(face)]
+        face = Box(width // 4, 0, width - width // 4, height // 2 + 1)  # looked at again, from closer
+        peaks = self.finder.find(image).hands + self.finder.find(image, face, zoom=2).hands
         rng = np.random.default_rng(image[::32, ::32].ravel())
         spots = rng.uniform(0.1, (0.9, 0.9, 0.6), (RANDOM_BOXES, 3)) * (width, height, min(width, height))
         starts = (Box.around(x, y, side, side) for x, y, side in spots)

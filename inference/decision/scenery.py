@@ -1,0 +1,57 @@
+"""Tells a picture or a statue in the room from a living hand, which never keeps perfectly still."""
+
+import math
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+
+from handcue.inference.config import CONFIG
+from handcue.inference.geometry import Box, Image, cut
+
+_TAPER = cv2.createHanningWindow((CONFIG.scenery.patch_px,) * 2, cv2.CV_32F)
+
+
+def _patch(frame_bgr: Image, box: Box) -> np.ndarray:
+    grey = cv2.cvtColor(cut(frame_bgr, box.square(), CONFIG.scenery.patch_px), cv2.COLOR_BGR2GRAY)
+    return (grey - np.float32(grey.mean())) * _TAPER
+
+
+def _sample(frame_bgr: Image) -> Image:
+    return cv2.resize(frame_bgr, (32, 18), interpolation=cv2.INTER_NEAREST)
+
+
+class Scenery:
+    """Compares hands with the stream's first frame, so a picture that someone walks past is still known afterwards."""
+
+    def __init__(self, frame_bgr: Image) -> None:
+        self._take(frame_bgr)
+        self._pinned_since: dict[int, float] = {}  # by hand
+
+    def _take(self, frame_bgr: Image) -> None:
+        self._first, self._first_sample = frame_bgr.copy(), _sample(frame_bgr)
+        self._light = sum(cv2.mean(self._first_sample)) + 1
+        self._known: list[Box] = []
+
+    def among(self, hands: Mapping[int, Box], frame_bgr: Image, seconds: float) -> set[int]:
+        """Those of the hands that are scenery. None are, while the stream repeats one picture."""
+        sample, limits = _sample(frame_bgr), CONFIG.scenery
+        if abs((sum(cv2.mean(sample)) + 1) / self._light - 1) > limits.light_change:
+            self._take(frame_bgr)
+        if not hands or cv2.absdiff(sample, self._first_sample).mean() < limits.identical_levels:
+            hands = {}
+        pinned = {key for key, box in hands.items() if self._is_pinned(frame_bgr, box)}
+        self._pinned_since = {key: self._pinned_since.get(key, seconds) for key in pinned}
+        for key, since in self._pinned_since.items():
+            if seconds - since >= limits.certain_seconds and not self._is_known(hands[key]):
+                self._known.append(hands[key])
+        return pinned
+
+    def _is_known(self, box: Box) -> bool:
+        return any(box.overlap(known) > CONFIG.tracking.same_hand_overlap for known in self._known)
+
+    def _is_pinned(self, frame_bgr: Image, box: Box) -> bool:
+        limits = CONFIG.scenery
+        shift, agreement = cv2.phaseCorrelate(_patch(self._first, box), _patch(frame_bgr, box))
+        most = limits.wobble_px if self._is_known(box) else limits.max_shift_px
+        return agreement >= limits.min_agreement and math.hypot(*shift) <= most
