@@ -98,7 +98,7 @@ class Scoring:
     tracker_weight: float = 0.2
     cnn3d_weight: float = 0.2
     verifier_weight: float = 0.6
-    tuned_weight: float = 1.0  # of a 3D-CNN that the user trained further, so that it can veto alone
+    tuned_weight: float = 0.2  # of a 3D-CNN that the user trained further, so that it can veto alone
     hopeless: float = 0.02  # below this from the smaller networks, no larger one is asked
     doubtful: tuple[float, float] = (0.15, 0.93)  # the verifier also sees the mirror image of a score between these
     surely_held: float = 0.9  # an unchanged hand that was held so surely is not given to the 3D-CNN again
@@ -111,14 +111,14 @@ class Scoring:
 @dataclass(frozen=True)
 class Waving:
     window_seconds: float = 1.8  # two swings to and fro at an easy pace
-    min_strokes: int = 4
-    min_stroke: float = 0.18  # hand sizes; a tremor is smaller
+    # A number of strokes, and their length in hand sizes: wide, or small and quick. Held palms make three at most.
+    strokes: tuple[tuple[int, float], ...] = ((4, 0.18), (6, 0.06))
     min_palm: float = 0.3  # score from which a blurred hand counts as open
     palm_share: float = 0.6  # of the window's frames,
     min_palms: int = 6  # and at least this many frames
     max_rise: float = 0.6  # hand sizes; a hand that travels further up or down is signing
-    sway_seconds: float = 0.75  # a raised hand's fingers stay, for this long,
-    max_sway: float = 0.14  # within this many hand sizes from side to side; else they may be starting a wave
+    sway_seconds: float = 0.75  # a palm may be starting a wave if, within this time, it makes
+    sways: tuple[tuple[int, float], ...] = ((1, 0.14), (2, 0.05))  # so many strokes of this length
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class Recognizer:
         """`model` is a 3D-CNN's file, or a folder made by `handcue train`. What it lacks is the shipped one."""
         paths, self._locator = model_paths(model), Locator(model)
         cnn3d = load_cnn3d(paths["cnn3d"])
-        self._scorer = Scorer(cnn3d, Verifier(paths["verifier"]))
+        self._scorer = Scorer(cnn3d, Verifier(paths["verifier"]) if paths["verifier"].exists() else None)
         self.model, self.model_version = model, cnn3d.version
         self.taught = cnn3d.taught  # gestures that the model was fine-tuned to know, and their emoji
         self.options = options or Options()
@@ -109,5 +109,6 @@ class Recognizer:
 
     def _attention_after(self, scene: Scene, result: Result) -> Attention:
         now, before = (max((hand.progress for hand in one.hands), default=0) for one in (result, self._result))
-        watched = frozenset(track.id for track, hand in zip(scene.tracks, result.hands, strict=True) if hand.progress)
+        hands = zip(scene.tracks, result.hands, strict=True)
+        watched = frozenset(track.id for track, hand in hands if hand.progress or hand.gesture == "hand_raise")
         return Attention(watched, search_now=now > 0.5 >= before)

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from handcue.inference.config import CONFIG
 from handcue.inference.decision.wave import Wave
 from handcue.inference.geometry import Box, Image
-from handcue.inference.gestures import GESTURES, NO_HAND, NONE, RAISES, WAVE
+from handcue.inference.gestures import GESTURES, NO_HAND, NONE, WAVE
 from handcue.inference.models.cnn3d import Cnn3d, Prediction
 from handcue.inference.models.embedding import embed
 from handcue.inference.models.tracker import HandDetection
@@ -36,7 +36,7 @@ class ScoredHand:
         """A pose's score, lowered by movement."""
         if gesture == WAVE:
             return self.poses[WAVE]
-        return 0 if self.is_swaying and gesture in RAISES else self.poses[gesture] * self.held
+        return 0 if self.is_swaying and gesture == "hand_raise" else self.poses[gesture] * self.held
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _best(poses: Mapping[str, float], options: Options) -> float:
 
 
 class Scorer:
-    def __init__(self, cnn3d: Cnn3d, verifier: Verifier) -> None:
+    def __init__(self, cnn3d: Cnn3d, verifier: Verifier | None) -> None:
         self._cnn3d, self._verifier = cnn3d, verifier
         self._histories: WeakKeyDictionary[Track, _History] = WeakKeyDictionary()
 
@@ -128,6 +128,8 @@ class Scorer:
     ) -> Scores:
         """The smaller networks' scores, with the verifier's whenever the hand is still enough to fire."""
         limits, box, rough = CONFIG.scoring, prediction.box, fused(opinions)
+        if self._verifier is None:
+            return rough
         last = history.verification if history.verification and history.verification.fits(box, rough) else None
 
         def with_answers(answers: list[Scores]) -> Scores:

@@ -47,8 +47,7 @@ class Wave:
     def is_swaying(self) -> bool:
         """Too much for a raised hand, if not yet enough for a wave."""
         since = self._moments[-1].seconds - CONFIG.waving.sway_seconds
-        places = [moment.tip_x for moment in self._moments if moment.seconds >= since]
-        return max(places) - min(places) > CONFIG.waving.max_sway * self._side
+        return self._makes([moment for moment in self._moments if moment.seconds >= since], CONFIG.waving.sways)
 
     @property
     def score(self) -> float:
@@ -60,5 +59,8 @@ class Wave:
         heights = [moment.y for moment in palms]
         if max(heights) - min(heights) > limits.max_rise * self._side:
             return 0
-        strokes = count_strokes([moment.tip_x for moment in palms], limits.min_stroke * self._side)
-        return sum(moment.palm for moment in palms) / len(palms) if strokes >= limits.min_strokes else 0
+        return sum(moment.palm for moment in palms) / len(palms) if self._makes(palms, limits.strokes) else 0
+
+    def _makes(self, moments: list[_Moment], strokes: tuple[tuple[int, float], ...]) -> bool:
+        places = [moment.tip_x / self._side for moment in moments]
+        return any(count_strokes(places, length) >= count for count, length in strokes)

@@ -55,7 +55,7 @@ class Track:
 class Attention:
     """What the decision wants looked at in the next frame."""
 
-    watched: frozenset[int] = frozenset()  # hands that are about to fire, so that even a slight movement matters
+    watched: frozenset[int] = frozenset()  # hands about to fire or wave, so that even a slight movement matters
     search_now: bool = False  # for a second hand that is arriving, which would change what the first one means
 
 

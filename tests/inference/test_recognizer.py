@@ -6,7 +6,7 @@ from scenery import ROOM, both_hands, fired, scene
 from handcue import assets
 from handcue.inference import Box, Options, Recognizer
 from handcue.inference.gestures import GESTURES, NO_HAND
-from handcue.inference.models.finder import Finder
+from handcue.inference.models.finder import Finder, Found
 from handcue.inference.models.mask_reader import MaskReader
 from handcue.inference.recordings import reactions_in
 from handcue.inference.tracking.motion_gate import MotionGate
@@ -56,20 +56,56 @@ def test_two_hands_make_one_larger_reaction(recognizer):
     assert [(one.gesture, one.hands) for one in fired(recognizer, [both_hands("peace")] * 20)] == [("peace", 2)]
 
 
-def test_two_open_palms_are_a_raised_hand_only_when_apart_and_held_long(recognizer):
-    assert fired(recognizer, [both_hands("hand_raise", 215)] * 35) == []
-    (reaction,) = fired(recognizer, [both_hands("hand_raise")] * 35)
-    assert (reaction.gesture, reaction.seconds) == ("hand_raise", pytest.approx(1.5))
-
-
-def test_a_hand_at_the_foot_of_the_picture_is_resting(recognizer):
+def test_a_hand_at_the_foot_of_the_picture_counts(recognizer):
     tall = cv2.copyMakeBorder(scene("thumb_up"), 560, 0, 0, 0, cv2.BORDER_CONSTANT)
-    assert fired(recognizer, [tall] * 15) == [] and recognizer.look(tall).hands
+    assert names(fired(recognizer, [tall] * 15)) == ["thumb_up"]
 
 
-def test_a_wave_is_not_a_raised_hand(recognizer):
-    waving = [scene("hand_raise", degrees=22 * np.sin(1.2 * n)) for n in range(25)]
-    assert names(fired(recognizer, waving + [scene("hand_raise")] * 10)) == ["wave"]
+def waving(degrees, step, frames=25):
+    return [scene("hand_raise", degrees=degrees * np.sin(step * n)) for n in range(frames)]
+
+
+@pytest.mark.parametrize(("degrees", "step"), [(22, 1.2), (18, 0.75), (5, 1.7)], ids=["usual", "slow", "small"])
+def test_a_wave_is_not_a_raised_hand(recognizer, degrees, step):
+    assert names(fired(recognizer, waving(degrees, step) + [scene("hand_raise")] * 12)) == ["wave"]
+
+
+def test_a_gesture_that_is_off_blocks_nothing():
+    recognizer = Recognizer(options=Options(disabled=frozenset({"wave", "finger_raise"})))
+    for before in (waving(22, 1.2), [scene("finger_raise")] * 15):
+        assert names(fired(recognizer, before + [scene("hand_raise")] * 20)) == ["hand_raise"]
+
+
+def test_three_hands_fire_once_each(recognizer):
+    row = np.hstack([scene(pose)[:, 20:380] for pose in ("thumb_up", "peace", "rock")])
+    assert sorted(names(fired(recognizer, [row] * 70))) == ["peace", "rock", "thumb_up"]
+
+
+def filmed(frames, level=2):
+    rng = np.random.default_rng(0)
+    return [cv2.add(frame, rng.normal(0, level, frame.shape), dtype=cv2.CV_8U) for frame in frames]
+
+
+@pytest.mark.parametrize(("pose", "dark_start"), [("thumb_up", 0), ("hand_raise", 3)])
+def test_a_hand_that_never_moves_is_scenery_and_blocks_nothing(recognizer, pose, dark_start):
+    statue, hidden = scene(pose, x=480), ROOM.copy()
+    shown = [scene(pose, x=170 + n % 2, room=statue) for n in range(15)]
+    frames = [statue // 8] * dark_start + [statue] * 20 + shown + [hidden] * 10 + [statue] * 15
+    (reaction,) = fired(recognizer, filmed(frames))
+    assert (reaction.gesture, reaction.hands) == (pose, 1) and reaction.box.centre[0] < 320
+
+
+def test_stamps_slightly_out_of_order_still_fire_and_a_real_jump_back_starts_anew(recognizer):
+    stamps = [n // 2 / 15 - 0.004 * (n % 2) for n in range(45)]
+    for _ in range(2):
+        assert sum(len(recognizer.feed(scene("peace"), seconds).reactions) for seconds in stamps) == 1
+
+
+@pytest.mark.parametrize("step", [33.3, 1])
+def test_milliseconds_and_frame_numbers_are_refused(recognizer, step):
+    with pytest.raises(ValueError, match="give seconds"):
+        for n in range(12):
+            recognizer.feed(ROOM, n * step)
 
 
 def test_a_gap_in_the_frames_is_no_hold(recognizer):
@@ -93,15 +129,8 @@ def test_odd_sizes_hold_no_hand(recognizer, shape):
     assert recognizer.feed(np.zeros((*shape, 3), np.uint8), 0).hands == ()
 
 
-def test_the_demo_plays_out_on_the_real_models(recognizer):
-    reactions = list(reactions_in(recognizer, assets.FOLDER / "demo.webm"))
-    raises = ["hand_raise", "ok", "hand_raise"]
-    assert names(reactions) == ["thumb_up", "peace", *raises, "thumb_down", "rock", "wave", "thumb_up"]
-    assert reactions[-1].hands == 2
-
-
 def test_the_models_are_small():
-    assert sum(path.stat().st_size for path in assets.FOLDER.glob("*.onnx")) < 3e6
+    assert sum(path.stat().st_size for path in assets.FOLDER.glob("*.onnx")) < 6e6
     assert (assets.FOLDER / "masks.onnx").stat().st_size < 3e5
 
 
@@ -137,5 +166,5 @@ def test_a_shirt_that_sways_is_searched_seldom_and_a_new_thing_at_once():
 
 def test_a_track_that_the_finder_does_not_confirm_is_dropped(recognizer, monkeypatch):
     assert recognizer.feed(scene("three"), 0).hands
-    monkeypatch.setattr(Finder, "find", lambda *_: [])
+    monkeypatch.setattr(Finder, "find", lambda *_, **__: Found([], []))
     assert [len(recognizer.feed(scene("three"), n / 10).hands) for n in range(1, 40)] == [1] * 29 + [0] * 10

@@ -57,6 +57,7 @@ def _count(text: str) -> int:
 def run_options(out: str) -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(add_help=False)
     options.add_argument("--out", type=Path, default=Path("runs", out), help="results and checkpoints (%(default)s)")
+    options.add_argument("--force", action="store_true", help="replace the models of another run in that folder")
     options.add_argument("--seed", type=_count, default=0)
     options.add_argument("--length", type=_positive, default=1.0, help="share of the usual training, such as 0.01")
     options.add_argument("--quick", dest="length", action="store_const", const=QUICK, help=f"--length {QUICK}")

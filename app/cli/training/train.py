@@ -5,18 +5,34 @@ from pathlib import Path
 from typing import Any
 
 from handcue.app.cli.problems import Problems
+from handcue.app.cli.training.finetune import add_fine_tuning_options, run_fine_tuning
 from handcue.app.cli.training.labels import add_label_options, label_rules
 from handcue.app.cli.training.options import joint_finder, run_options, setup_from, with_extra
+from handcue.inference.errors import HandcueError
 
 NETWORKS = ("finder", "tracker", "cnn3d", "verifier", "masks", "generator")
 
 
 def _train(args: argparse.Namespace, problems: Problems) -> None:
+    from handcue.inference.io.files import refuse_overwrite
     from handcue.training.data.datasets import read_items
     from handcue.training.train import train
 
-    items = read_items(args.data, problems.add, label_rules(args)) if args.only != ["masks"] else []
+    for name in args.only or NETWORKS:
+        result, checkpoint = (
+            ("generator.pt", "gesture_gan.pt") if name == "generator" else (f"{name}.onnx", f"{name}.pt")
+        )
+        refuse_overwrite(args.out / result, args.force or (args.out / checkpoint).exists())
+    items = read_items(args.data, problems.add, label_rules(args), scratch=args.out) if args.only != ["masks"] else []
     train(items, args.only or NETWORKS, setup_from(args), joint_finder(args), joint_finder(args, "faces"))
+
+
+def _run(args: argparse.Namespace, problems: Problems) -> None:
+    if args.base and (args.only or args.minutes):
+        raise HandcueError("--only and --minutes do not go with --from")
+    if args.taught and not args.base:
+        raise HandcueError("--taught needs --from")
+    (run_fine_tuning if args.base else with_extra(_train))(args, problems)
 
 
 def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
@@ -24,4 +40,5 @@ def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
     train.add_argument("data", nargs="*", type=Path, metavar="DATA", help="folders or zips; with none, drawn hands")
     train.add_argument("--only", action="append", choices=NETWORKS, help="just this network; may be repeated")
     add_label_options(train)
-    train.set_defaults(run=with_extra(_train))
+    add_fine_tuning_options(train)
+    train.set_defaults(run=_run)
