@@ -5,20 +5,20 @@ from dataclasses import replace
 from handcue.training.engine.plan import ADAM_FOR_GANS, SGD, Plan
 
 # `handcue train`
-FINDER = Plan("finder", epochs=20, epoch_samples=9600, batch=32, learning_rate=2e-3, repeats=3)
+FINDER = Plan("finder", epochs=20, epoch_samples=9600, batch=32, learning_rate=2e-3, repeats=2)
 TRACKER = Plan("tracker", epochs=20, epoch_samples=24000, batch=64, learning_rate=2.5e-3, repeats=3)
-READER = replace(TRACKER, name="reader", epochs=16, time_share=0.65)
+READER = replace(TRACKER, name="reader", epochs=16, repeats=2, time_share=0.65)
 CNN3D = Plan("cnn3d", epochs=8, epoch_samples=9600, batch=32, learning_rate=4e-4, repeats=3, time_share=0.33)
-VERIFIER = Plan("verifier", epochs=20, epoch_samples=9600, batch=64, learning_rate=1.5e-3, weight_decay=0.05, repeats=2)
+VERIFIER = Plan("verifier", epochs=20, epoch_samples=9600, batch=64, learning_rate=1.5e-3, weight_decay=0.05)
 MASKS = Plan("masks", epochs=8, epoch_samples=8000, batch=64, learning_rate=2e-3, mines=False, time_share=0.25)
 GENERATOR = Plan(
     "gesture_gan", epochs=12, epoch_samples=2400, batch=16, learning_rate=6e-4, optimizer=ADAM_FOR_GANS, weight_decay=0,
-    mines=False, adversarial=True, repeats=4, metrics=("colour", "identity", "cycle", "discriminator"), time_share=0.5,
+    mines=False, adversarial=True, repeats=4, metrics=("colour", "identity", "cycle", "discriminator"), time_share=0.3,
 )  # fmt: skip
 GENERATOR_ABLATION = replace(GENERATOR, name="gesture_gan_ablation")
 GENERATED_HANDS = 16000
 # When the networks train side by side, each gets this share of the processes that make samples.
-WORKER_SHARES = {"verifier": 0.4, "tracker": 0.17, "cnn3d": 0.17, "finder": 0.15, "generator": 0.11, "masks": 0.05}
+WORKER_SHARES = {"verifier": 0.35, "tracker": 0.17, "cnn3d": 0.17, "finder": 0.16, "generator": 0.1, "masks": 0.05}
 
 # `handcue harden`
 HARDEN = Plan("hardened", epochs=5, epoch_samples=3200, batch=32, learning_rate=2e-4, weight_decay=0, mines=False)

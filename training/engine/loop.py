@@ -24,6 +24,7 @@ from handcue.training.engine.plan import Plan
 from handcue.training.engine.step import GraphedStep, Step
 
 CANDIDATES, KEPT = 0.12, 0.015  # negatives tried and kept in each epoch, as shares of its samples
+MISLABELLED = 0.005  # share of those tried, the very worst, that are more likely wrong labels than hard cases
 REMEMBERED_EPOCHS = 3  # for which a mined negative is replayed
 MAX_CHECKS = 5000  # validation samples
 REPEATED_FROM = 200  # recent batches
@@ -170,6 +171,7 @@ class Trainer:
         """The seeds of the negatives that the network gets most wrong."""
         tried = sample_seeds(rng, loader.whole(samples * CANDIDATES), negative=True)
         worst_first = np.argsort(-self._losses(network, loader, tried)[:, 0])
+        worst_first = worst_first[int(len(tried) * MISLABELLED) :]
         return [tried[index].seed for index in worst_first[: math.ceil(samples * KEPT)]]
 
     def _epoch(

@@ -129,10 +129,10 @@ class Stage:
         self.has_outline = matte_of(subject) is not None or labelled.image.shape[2] == 4
         self._on_face = self.has_outline and corpus.has("face") and rng.random() < 0.4
         if self._on_face:
-            self._background = _face_view(corpus, skin_of(labelled), size, rng)
+            self.background = _face_view(corpus, skin_of(labelled), size, rng)
         elif self.is_pasted:
             plain = handless_view(corpus, size, rng)
-            self._background = camouflaged(plain, skin_of(labelled), rng) if rng.random() < 0.25 else plain
+            self.background = camouflaged(plain, skin_of(labelled), rng) if rng.random() < 0.25 else plain
 
     def film(
         self, centre_xy: np.ndarray, hand_px: float, degrees: float = 0, pan_xy: np.ndarray | None = None
@@ -141,7 +141,7 @@ class Stage:
         affine, hand = self._placed(cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2], centre_xy, hand_px)
         if not self.is_pasted:
             return warp(self._subject[0].image, affine, self._size), hand
-        background = self._background
+        background = self.background
         if pan_xy is not None:
             background = warp(background, np.column_stack([np.eye(2), -pan_xy]), self._size, cv2.BORDER_REFLECT)
         return paste(background, self._subject, affine, np.random.default_rng(self._look), self._on_face), hand

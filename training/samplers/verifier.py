@@ -7,7 +7,6 @@ import numpy as np
 
 from handcue.inference.geometry import GREY, VERIFIER_CONTEXT, Box, Image, cut
 from handcue.inference.gestures import NO_HAND
-from handcue.training.data.items import Annotation
 from handcue.training.data.poses import PICTURE, TOUCHING
 from handcue.training.samplers import samples, scenes
 from handcue.training.samplers.corpus import Corpus
@@ -32,15 +31,15 @@ def _framed(picture: Image, edges: tuple[int, ...], outside: Image) -> Image:
     return outside
 
 
-def _on_the_wall(corpus: Corpus, image: Image, hand: Annotation, rng: np.random.Generator) -> Image:
+def _on_the_wall(corpus: Corpus, image: Image, box: Box, rng: np.random.Generator) -> Image:
     """As a poster, photograph or screen: it ends on every side, and so does its arm."""
-    edges, picture = _around(hand.box, -0.02, 0.4, rng), relight(image, rng)
+    edges, picture = _around(box, -0.02, 0.4, rng), relight(image, rng)
     if rng.random() < 0.25:
         picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     wall = _framed(picture, edges, scenes.handless_view(corpus, len(image), rng))
     if rng.random() < 0.4:
         colour = rng.uniform(0, 215) + rng.uniform(0, 40, 3)
-        cv2.rectangle(wall, edges[:2], edges[2:], colour.tolist(), max(round(rng.uniform(0, 0.1) * hand.box.side), 1))
+        cv2.rectangle(wall, edges[:2], edges[2:], colour.tolist(), max(round(rng.uniform(0, 0.1) * box.side), 1))
     return wall
 
 
@@ -48,13 +47,16 @@ def verifier_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) ->
     pool, size = corpus.pool(rng, SHARES), min(round(log_uniform(rng, 52, 220)), SIZE)
     subject = samples.choose_subject(corpus, rng, {pool: 1}, negative, handless=0.35) or samples.false_hand(corpus, rng)
     stage = scenes.Stage(corpus, subject, size, rng)
+    if stage.has_outline and rng.random() < 2 * HUNG:  # a real hand before a picture: its arm crosses the frame
+        behind = Box.around(*rng.normal(size / 2, size / 12, 2), *rng.uniform(0.3, 0.55, 2) * size)
+        stage.background = _on_the_wall(corpus, stage.background, behind, rng)
     image, hand = samples.in_rough_box(stage, size, VERIFIER_CONTEXT, 0.45, rng)
     if stage.has_outline and hand.has_joints and rng.random() < PAIRED:
         touching = hand.pose != "thumb_up" and rng.random() < 0.6  # two thumbs up often touch, and are meant
         if (paired := stage.with_other_hand(image, hand, touching, rng)) is not None:
             image, hand = paired, replace(hand, pose=TOUCHING) if touching else hand
     elif hand.pose != NO_HAND and rng.random() < HUNG:
-        image, hand = _on_the_wall(corpus, image, hand, rng), replace(hand, pose=PICTURE)
+        image, hand = _on_the_wall(corpus, image, hand.box, rng), replace(hand, pose=PICTURE)
     image, kind, window = samples.filmed(image, rng), rng.random(), Box(0, 0, size, size)
     if kind < CUT_OFF:  # by the frame's edge, a black bar, or the next tile of a gallery
         other = rng.random()
