@@ -28,17 +28,15 @@ from handcue.app.session import Session
 from handcue.app.sources.source import DEMO
 from handcue.app.ui.window import Window
 from handcue.inference import Recognizer
-from handcue.inference.captures import capture as captures
-from handcue.inference.models.mask_reader import MaskReader
 
 application = QApplication([])
-window = Window(session := Session(Recognizer(), DEMO, MaskReader()))
+window = Window(session := Session(Recognizer(), DEMO))
 def store(result, moment, seconds):
-    session.change(reduce_motion=not session.settings.reduce_motion)
-    drafts = lambda: [captures.encode(moment, "")]
-    session.collection.add(captures.Role.SAMPLE, "none", drafts, lambda _: print(flush=True))
+    session.settings.change(reduce_motion=not session.settings.current.reduce_motion)
+    session.captures.recorder.store(moment, "none", then=lambda: print(flush=True))
 session.pipeline.looked.connect(store)
 window.show()
+session.start()
 application.exec()
 """
 
@@ -59,10 +57,13 @@ def run_until(seconds: float | None, *arguments: str, **environment: str) -> str
 
 
 def kill_app(home: Path, rng: np.random.Generator) -> None:
-    store, confirmed = CaptureStore(home / "captures"), 0
-    for seconds in rng.uniform(0.3, 2.5, 4 * KILLS):
+    confirmed = 0
+    for seconds in rng.uniform(0.5, 5, 4 * KILLS):
         confirmed += run_until(seconds, "-c", BUSY_APP, HANDCUE_HOME=str(home), QT_QPA_PLATFORM="offscreen").count("\n")
         SettingsFile(home / "settings.json", sys.exit)
+    store = CaptureStore(home / "captures")
+    if left := [path for path in home.rglob("*.jpg") if store.folder not in path.parents]:
+        sys.exit(f"{left[0]} outlived the kills and the next start")
     for entry in (entries := store.entries()):
         captures.check(store.files(entry), entry.path)
     if not 0 < confirmed <= len(entries):

@@ -16,7 +16,7 @@ from handcue.inference.captures.capture import Moment
 from handcue.inference.geometry import Image, cut
 from handcue.inference.io.files import read_text, write_atomically
 
-DISTANCES = ("Close to the camera", "Sitting well back")
+NEAR, FAR = "Close to the camera", "Sitting well back"
 READ_SECONDS = 4  # to read a prompt and take its pose; nothing is captured meanwhile
 GAP_SECONDS = 0.6  # between captures
 PATIENCE_SECONDS = 6  # with no new capture, before the next prompt
@@ -66,7 +66,8 @@ class GuidedRound(QObject):
         except OSError as error:
             raise HandcueError(f"{self._list_path}: {error.strerror}") from error
         self._recorder.stop()
-        self._steps = [(prompt, distance) for distance in DISTANCES for prompt in prompts]
+        half = math.ceil(target / 2)  # a target too small for the whole list is still half near and half far
+        self._steps = [(prompt, NEAR) for prompt in prompts[:half]] + [(prompt, FAR) for prompt in prompts[-half:]]
         self.count, self.near_copies, self.target, self._thumbnails = 0, 0, target, []
         self._step, self._fruitless = -1, 0
         self._next()

@@ -15,7 +15,7 @@ Drink from a cup
 Point at the screen
 Hold a phone to your ear
 Look at your phone
-Count to four on your fingers, skipping one and two
+Count three, then four, on your fingers
 Scratch your head
 Touch your nose, or adjust your glasses
 Clasp your hands

@@ -11,7 +11,7 @@ import numpy as np
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import Entry, Files, Record
 from handcue.inference.errors import HandcueError
-from handcue.inference.geometry import Box, Image, fitted
+from handcue.inference.geometry import Image, fitted
 from handcue.inference.gestures import NONE
 from handcue.inference.io.pictures import decode_picture
 from handcue.inference.results import Hand, Result
@@ -19,6 +19,7 @@ from handcue.inference.results import Hand, Result
 BLUR_CELLS = 12  # along the picture's longer side; a face that fills its height gets about five across
 FINGER_WIDTH = 0.2  # of the hand's size, with a margin for the error of the joints
 MAX_ON_HEAD = 0.6  # of a hand's box; with more, it may be a face that was taken for a hand
+SAME_HAND = 0.5  # overlap of the stored box with one that is found again
 _PALM = [0, 1, 2, 5, 9, 13, 17]
 _FINGERS = [[0, *range(first, first + 4)] for first in range(1, 21, 4)]
 
@@ -28,15 +29,22 @@ def _hands_clear_of_heads(result: Result) -> list[Hand]:
     return [hand for hand in result.hands if hand.joints and all(hand.box.overlap(h) < MAX_ON_HEAD for h in heads)]
 
 
-def _all_but(hands: list[Hand], picture_bgr: Image) -> Image:
+def sharp_mask(picture_bgr: Image, result: Result) -> Image:
+    """255 within the outlines of the hands, which are drawn from their joints."""
+    mask = np.zeros(picture_bgr.shape[:2], np.uint8)
+    for hand in _hands_clear_of_heads(result):
+        joints, width = np.round(hand.joints).astype(np.int32), max(round(FINGER_WIDTH * hand.box.side), 1)
+        cv2.fillConvexPoly(mask, palm := cv2.convexHull(joints[_PALM]), (255,))
+        cv2.polylines(mask, [palm], True, (255,), width)
+        cv2.polylines(mask, [joints[finger] for finger in _FINGERS], False, (255,), width)
+    return mask
+
+
+def _blurred(picture_bgr: Image, result: Result) -> Image:
     size_wh = picture_bgr.shape[1], picture_bgr.shape[0]
     cells = cv2.resize(picture_bgr, fitted(size_wh, (BLUR_CELLS, BLUR_CELLS)), interpolation=cv2.INTER_AREA)
-    sharp = np.zeros(picture_bgr.shape[:2], np.uint8)
-    for hand in hands:
-        joints, width = np.round(hand.joints).astype(np.int32), max(round(FINGER_WIDTH * hand.box.side), 1)
-        cv2.fillConvexPoly(sharp, palm := cv2.convexHull(joints[_PALM]), (255,))
-        cv2.polylines(sharp, [palm, *(joints[finger] for finger in _FINGERS)], False, (255,), width)
-    return cv2.copyTo(picture_bgr, sharp, cv2.resize(cells, size_wh, interpolation=cv2.INTER_CUBIC))
+    smooth = cv2.resize(cells, size_wh, interpolation=cv2.INTER_CUBIC)
+    return cv2.copyTo(picture_bgr, sharp_mask(picture_bgr, result), smooth)
 
 
 def blur_faces(look: Callable[[Image], Result], entry: Entry, files: Files) -> Files:
@@ -44,15 +52,9 @@ def blur_faces(look: Callable[[Image], Result], entry: Entry, files: Files) -> F
     record = Record.decode(files[captures.RECORD], entry.path)
     if record.blurred:
         return files
-    frames = []
-    for file in captures.FRAME_FILES:
-        hands = _hands_clear_of_heads(look(picture := decode_picture(files[file], f"{entry.path}/{file}")))
-        frames.append(_all_but(hands, picture))
-    if entry.label != NONE and record.box and not any(_is_same(hand.box, record.box) for hand in hands):
+    pictures = [decode_picture(files[file], f"{entry.path}/{file}") for file in captures.FRAME_FILES]
+    results, box = list(map(look, pictures)), record.box
+    if entry.label != NONE and box and all(box.overlap(h.box) < SAME_HAND for h in _hands_clear_of_heads(results[-1])):
         raise HandcueError(f"{entry.path}: left out, as its hand cannot be kept sharp without risking a face")
-    amended = captures.amended(files[captures.RECORD], blurred=True)
-    return files | captures.encode_frames(frames, record.box) | {captures.RECORD: amended}
-
-
-def _is_same(first: Box, second: Box) -> bool:
-    return first.overlap(second) > 0.5
+    frames = captures.encode_frames(list(map(_blurred, pictures, results)), box)
+    return files | frames | {captures.RECORD: captures.amended(files[captures.RECORD], blurred=True)}

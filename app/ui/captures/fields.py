@@ -1,6 +1,6 @@
 """The fields that name a capture's label and person, and the keys of the dialogs that have them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
@@ -14,13 +14,14 @@ def name_field(name: str, text: str = "", placeholder: str = "") -> QLineEdit:
     return named(QLineEdit(text, maxLength=MAX_LABEL, placeholderText=placeholder), name)
 
 
-def label_box(current: str = NONE, choices: Iterable[str] = (NONE, *EMOJI)) -> QComboBox:
+def label_box(current: str = NONE) -> QComboBox:
     """Typed or picked."""
-    box = named(QComboBox(insertPolicy=QComboBox.InsertPolicy.NoInsert), "Label")
-    box.setLineEdit(name_field("Label"))
+    box = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Label")
     box.setCompleter(None)  # type: ignore[arg-type]  # it would turn "thumb" into "thumb_up"
-    box.addItems(list(choices))
+    box.addItems([NONE, *EMOJI])
     box.setCurrentText(current)
+    if line := box.lineEdit():
+        line.setMaxLength(MAX_LABEL)
     return box
 
 

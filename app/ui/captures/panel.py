@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QProgressBar, Q
 from handcue.app.captures.captures import Captures
 from handcue.app.captures.offers import Offers
 from handcue.app.ui.captures.fields import label_box, name_field
+from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.captures.offers import OffersDialog
 from handcue.app.ui.captures.round_dialog import RoundDialog
 from handcue.app.ui.captures.viewer import HandAndSilhouette
@@ -61,7 +62,7 @@ class CapturePanel(QWidget):
                 line.returnPressed.connect(self._leave_field)
         self.label.activated.connect(self._leave_field)
         self._pictures, self.verdict = HandAndSilhouette(), text_label()
-        self._last = card(self._pictures, self.verdict)
+        self._last = card(filled(QHBoxLayout(), self._pictures, None), self.verdict)
         self._last.hide()
         panel_layout(self, self._round_card(), self._single_card(), self._last, self._offers_card())
         captures.judged.connect(self._show_last)
@@ -71,7 +72,8 @@ class CapturePanel(QWidget):
         self._progress = named(QProgressBar(format="%v of %m"), "Captures of this round")
         self._running = (button("Skip", self._round.skip, "right"), button("Stop (Space)", self._round.stop, "close"))
         fields = form(("Person", self.person), ("Sitting", self.sitting))
-        made = card(fields, self._progress, self._start, filled(QHBoxLayout(), *self._running))
+        gallery = button("Gallery (G)", lambda: self._open(Gallery(self._captures.library, self.window())), "gallery")
+        made = card(fields, self._progress, self._start, filled(QHBoxLayout(), *self._running), gallery)
         self._round.changed.connect(self._follow_round)
         self._follow_round()
         return made

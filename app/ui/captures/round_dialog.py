@@ -15,12 +15,12 @@ from handcue.app.ui.widgets import button, filled, form, heading, hint_label, na
 from handcue.inference import HandcueError
 from handcue.inference.io.files import read_text
 
-TARGET, MAX_TARGET = 48, 5000
+TARGET, MAX_TARGET = 72, 5000
 ABOUT = (
     "Handcue asks for each line, close up and then from farther away, and captures it with no key pressed. "
     "Make sure that the person agrees: the pictures show their face."
 )
-SYNTAX = "One prompt a line. It is stored as “none”, unless the line ends with a label, such as “= thumb_up”."
+SYNTAX = "One prompt a line. It is stored as “none”, unless the line ends with a label, as in “Thumb up = thumb_up”."
 
 
 class RoundDialog(QDialog):
@@ -64,7 +64,7 @@ class RoundDialog(QDialog):
     def _check(self) -> None:
         try:
             labels = Counter(prompt.label for prompt in parse_prompts(self.prompts.toPlainText()))
-            self.summary.setText("By label: " + ", ".join(f"{label} {n}" for label, n in labels.most_common(12)))
+            self.summary.setText(", ".join(f"{n} stored as “{label}”" for label, n in labels.most_common(12)))
         except HandcueError as error:
             self.summary.setText(f"{error}.")
 

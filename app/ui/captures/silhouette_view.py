@@ -19,7 +19,7 @@ class SilhouetteView(QWidget):
     @property
     def hint(self) -> str:
         if not self._silhouette:
-            return "For a silhouette, take your hands out of view, and press B."
+            return "Press B with your hands out of view, for a silhouette."
         return "The camera moved: press B again." if self._silhouette.camera_moved else ""
 
     def present(self, silhouette: Silhouette | None) -> None:

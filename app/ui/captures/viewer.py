@@ -32,7 +32,7 @@ class HandAndSilhouette(QWidget):
         for label in (self._hand, self._mask):
             label.setFixedSize(SIDE, SIDE)
             label.setScaledContents(True)
-        filled(QHBoxLayout(self), self._hand, self._mask, None).setContentsMargins(0, 0, 0, 0)
+        filled(QHBoxLayout(self), self._hand, self._mask).setContentsMargins(0, 0, 0, 0)
 
     def present(self, files: Files) -> None:
         self._hand.setPixmap(as_pixmap(_picture(files, captures.HAND)))
@@ -116,7 +116,9 @@ class CaptureViewer(QWidget):
             scores.addWidget(name, row, 0)
             scores.addWidget(bar, row, 1)
         self._below = QWidget()
-        filled(QHBoxLayout(self._below), self._pictures, scores).setContentsMargins(0, 0, 0, 0)
+        below = filled(QHBoxLayout(self._below), self._pictures, scores)
+        below.setContentsMargins(0, 0, 0, 0)
+        below.setStretch(1, 1)
         filled(QVBoxLayout(self), self._player, self._below, self.details).setContentsMargins(0, 0, 0, 0)
 
     def present(self, files: Files, *details: str) -> None:

@@ -30,6 +30,7 @@ from handcue.inference.captures.capture import Role
 from handcue.inference.gestures import EMOJI, GESTURES, NONE, title
 
 DIGITS = dict(enumerate((NONE, *GESTURES[:9])))  # the label that each key gives
+SPLIT = [630, 530]  # of the width, between the thumbnails and the capture
 KEYS = "← → move · 0 to 9 relabel · Delete · Enter enlarges · Ctrl+A selects all"
 
 
@@ -48,8 +49,9 @@ class Gallery(QDialog):
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
         self._splitter.addWidget(self.grid)
         self._splitter.addWidget(self._side())
-        self._splitter.setSizes([620, 540])
-        footer = filled(QHBoxLayout(), self.message, self._progress, hint_label(KEYS))
+        self._splitter.setSizes(SPLIT)
+        (keys := hint_label(KEYS)).setWordWrap(False)
+        footer = filled(QHBoxLayout(), self.message, self._progress, keys)
         footer.setStretch(0, 1)
         filled(QVBoxLayout(self), self._header(), self.filters, self._splitter, footer).setStretch(2, 1)
         self._bind_keys()
@@ -97,7 +99,7 @@ class Gallery(QDialog):
             key.setToolTip(f"Relabel as {title(label)} ({digit})")
             key.setStyleSheet("padding: 5px 2px")
             if digit:
-                key.setIcon(emoji_icon(EMOJI[label]))
+                key.setIcon(emoji_icon("☝️" if label == "finger_raise" else EMOJI[label]))  # both raises send ✋
             digits.addWidget(key)
         self.label, self.person = label_box(), name_field("Person", placeholder="Person")
         self.active = switch("Takes effect", True, lambda on: self._library.set_active(self.grid.selected(), on))
@@ -106,8 +108,9 @@ class Gallery(QDialog):
             *(self.person, button("Set &person", self._set_person)),
             icon_button("trash", "Delete", self.delete),
         )
-        side = QWidget()
-        column = filled(QVBoxLayout(side), self.viewer, self.active, digits, filled(QHBoxLayout(), *fields))
+        side, self._edits = QWidget(), QWidget()
+        filled(QVBoxLayout(self._edits), digits, filled(QHBoxLayout(), *fields)).setContentsMargins(0, 0, 0, 0)
+        column = filled(QVBoxLayout(side), self.viewer, self.active, self._edits)
         column.setContentsMargins(0, 0, 0, 0)
         column.setStretch(0, 1)
         return side
@@ -128,8 +131,11 @@ class Gallery(QDialog):
         actions.get(self.focusWidget(), self._focus_grid)()
 
     def _toggle_large(self) -> None:
-        narrow, width = self.grid.minimumWidth(), self._splitter.width()
-        self._splitter.setSizes([narrow, width - narrow] if self.grid.width() > narrow else [width // 2] * 2)
+        """The keys go on working while the buttons are hidden."""
+        is_large = self._edits.isHidden()
+        self._splitter.setSizes(SPLIT if is_large else [1, 10**4])
+        for part in (self.filters, self._edits):
+            part.setVisible(is_large)
         self.grid.scrollTo(self.grid.currentIndex())
 
     def _focus_grid(self) -> None:
