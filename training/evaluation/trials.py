@@ -135,7 +135,7 @@ def run_trials(
         except HandcueError as error:
             return error
 
-    taught = {name for recognizer in new_recognizers() for name in getattr(recognizer, "taught", ())}
+    taught = {name for recognizer in new_recognizers() for name in recognizer.taught}
     labelled = [(file, label) for file in files if (label := expected_gesture(file, taught))]
     trials: list[list[Trial]] = [[] for _ in models]
     for outcome in map_in_order(tried, labelled, new_recognizers):

@@ -13,6 +13,7 @@ from handcue.inference.gestures import NONE
 from handcue.inference.io import media
 from handcue.inference.models.cnn3d import load_cnn3d
 from handcue.inference.models.runtime import model_paths
+from handcue.inference.models.verifier import Verifier
 from handcue.inference.parallel import map_in_order
 from handcue.inference.tracking.tracks import Locator
 from handcue.training.data.catalog import LabelledFile
@@ -39,8 +40,12 @@ class Networks:
     """One thread's copy of a model."""
 
     def __init__(self, model: Path | None) -> None:
-        self.locator, cnn3d = Locator(model), load_cnn3d(model_paths(model)["cnn3d"])
+        paths = model_paths(model)
+        self.locator, cnn3d = Locator(model), load_cnn3d(paths["cnn3d"])
         self.embedders: dict[str, Embed] = {"cnn3d": lambda image, box: cnn3d.read(image, box).embeddings[1][0]}
+        if paths["verifier"].exists():
+            verifier = Verifier(paths["verifier"])
+            self.embedders["verifier"] = lambda image, box: verifier.read(image, box).embedding
 
     def see(self, label: str, image: Image, box: Box, rng: np.random.Generator) -> Seen:
         """In another light, through another camera, and with the tracker's small errors."""

@@ -2,28 +2,37 @@
 
 import argparse
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from handcue.app.cli.problems import Problems
 from handcue.app.cli.training.labels import add_label_options, label_rules
+from handcue.app.support.extras import install_hint
+from handcue.inference.errors import HandcueError
 
 
 def named_model(model: Path | None) -> Path | None:
     return None if str(model).lower() == "shipped" else model
 
 
+@contextmanager
+def importing(extra: str, command: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise HandcueError(f"`{command}` needs the {extra} extra: {install_hint(extra)}") from error
+
+
 def _evaluate(args: argparse.Namespace, problems: Problems) -> None:
-    from handcue.app.support.extras import install_hint
-    from handcue.inference import HandcueError, Options
+    from handcue.inference import Options
     from handcue.inference.io.files import refuse_overwrite, write_atomically
 
-    try:
+    with importing("evaluate", args.command):
         from handcue.training.data.catalog import read_catalog
         from handcue.training.evaluation import page
         from handcue.training.evaluation.evaluate import check_columns, evaluate
-    except ModuleNotFoundError as error:
-        raise HandcueError(f"`evaluate` needs the evaluate extra: {install_hint('evaluate')}") from error
 
     for output in filter(None, (args.report, args.plot)):
         refuse_overwrite(output, args.force)

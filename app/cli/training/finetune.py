@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 from handcue.app.cli.problems import Problems
-from handcue.app.cli.training.evaluate import named_model
+from handcue.app.cli.training.evaluate import importing, named_model
 from handcue.app.cli.training.labels import label_rules
+from handcue.inference.errors import HandcueError
 
 
 def add_fine_tuning_options(train: argparse.ArgumentParser) -> None:
@@ -14,13 +15,16 @@ def add_fine_tuning_options(train: argparse.ArgumentParser) -> None:
 
 
 def run_fine_tuning(args: argparse.Namespace, problems: Problems) -> None:
-    from handcue.inference.errors import HandcueError
     from handcue.inference.io.files import refuse_overwrite
-    from handcue.training.data.catalog import read_catalog
-    from handcue.training.finetune.finetune import Request, fine_tune
+
+    with importing("train", args.command):
+        from handcue.training.data.catalog import read_catalog
+        from handcue.training.finetune.finetune import Request, fine_tune
 
     if not args.data:
         raise HandcueError("--from needs DATA: captures, or other labelled pictures")
     refuse_overwrite(args.out, args.force)
     files = read_catalog(args.data, problems.add, label_rules(args))
-    print(fine_tune(files, Request(named_model(args.base), args.out, args.seed, args.length, args.taught), problems.add))
+    print(
+        fine_tune(files, Request(named_model(args.base), args.out, args.seed, args.length, args.taught), problems.add)
+    )
