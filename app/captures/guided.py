@@ -21,7 +21,7 @@ READ_SECONDS = 4  # to read a prompt and take its pose; nothing is captured mean
 GAP_SECONDS = 0.6  # between captures
 PATIENCE_SECONDS = 6  # with no new capture, before the next prompt
 MAX_A_PROMPT = 10  # captures in a row; a large target goes through the list again
-NEAR_COPY = 0.97  # correlation of two thumbnails
+NEAR_COPY = 0.96  # correlation of two thumbnails; sensor noise alone seldom takes it lower
 
 
 def thumbnail(frame_bgr: Image, box: Box) -> np.ndarray:

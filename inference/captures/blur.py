@@ -18,7 +18,7 @@ from handcue.inference.results import Hand, Result
 
 BLUR_CELLS = 12  # along the picture's longer side; a face that fills its height gets about five across
 FINGER_WIDTH = 0.2  # of the hand's size, with a margin for the error of the joints
-MAX_ON_HEAD = 0.6  # of a hand's box; with more, it may be a face that was taken for a hand
+MAX_ON_HEAD = 0.6  # overlap with a head; with more, the hand may be a face that was taken for one
 SAME_HAND = 0.5  # overlap of the stored box with one that is found again
 _PALM = [0, 1, 2, 5, 9, 13, 17]
 _FINGERS = [[0, *range(first, first + 4)] for first in range(1, 21, 4)]

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import unquote
 
@@ -63,13 +64,11 @@ class Entry(NamedTuple):
     @classmethod
     def parse(cls, label_folder: str, name: str) -> "Entry | None":
         match = _NAME.fullmatch(name)
-        return cls(match[1], Role(match[2]), clean_label(unquote(label_folder))) if match else None
+        return cls(match[1], Role[match[2].upper()], _label_of(label_folder)) if match else None
 
     @property
     def path(self) -> str:
-        """Safe on every system: what is special in a file name is percent-encoded."""
-        folder = _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", self.label)
-        return f"{folder}/{self.id}-{self.role}"
+        return f"{_folder_of(self.label)}/{self.id}-{self.role}"
 
     @property
     def taken(self) -> str:
@@ -89,6 +88,17 @@ def clean_label(text: str) -> str:
     label = clean_name(text)
     built_in = re.sub("[ -]", "_", label)
     return built_in if built_in in EMOJI else label or NONE
+
+
+@lru_cache(1024)
+def _folder_of(label: str) -> str:
+    """Safe on every system: what is special in a file name is percent-encoded."""
+    return _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", label)
+
+
+@lru_cache(1024)
+def _label_of(folder: str) -> str:
+    return clean_label(unquote(folder))
 
 
 @dataclass(frozen=True)

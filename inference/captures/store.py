@@ -52,15 +52,16 @@ class CaptureStore:
 
     def entries(self) -> list[Entry]:
         """Newest first, from names alone."""
-        found = {}
-        for label in self.folder.glob("*/"):
+        found, found_at = [], {}
+        for folder in (path.name for path in self.folder.glob("*/")):
             with contextlib.suppress(HandcueError, OSError):
-                for name in os.listdir(label):  # noqa: PTH208 - a Path for each is several times slower
-                    if entry := Entry.parse(label.name, name):
-                        if entry.role != Role.SAMPLE and (label / name / INACTIVE).exists():
-                            entry = entry._replace(active=False)
-                        found[entry] = f"{label.name}/{name}"
-        self._found_at = {(entry.id, entry.label): path for entry, path in found.items()}
+                for name in os.listdir(self.folder / folder):  # noqa: PTH208 - a Path for each is several times slower
+                    if entry := Entry.parse(folder, name):
+                        is_off = entry.role != Role.SAMPLE and (self.folder / folder / name / INACTIVE).exists()
+                        found.append(entry._replace(active=False) if is_off else entry)
+                        if folder != entry.label:
+                            found_at[entry.id, entry.label] = f"{folder}/{name}"
+        self._found_at = found_at
         return sorted(found, reverse=True)
 
     def path(self, entry: Entry) -> Path:
