@@ -52,7 +52,9 @@ class CheckList(QWidget):
         if check.fix:
             words.addWidget(button(check.fix.label, partial(self._mend, check.fix), primary=True))
         mark = IconLabel(icon("info", "muted") if check.ok else icon("warning", "danger"))
-        return filled(QHBoxLayout(), filled(QVBoxLayout(), mark, None), words)
+        row = filled(QHBoxLayout(), mark, words)
+        row.setAlignment(mark, Qt.AlignmentFlag.AlignTop)
+        return row
 
     def _mend(self, fix: Fix) -> None:
         self.setEnabled(False)

@@ -11,6 +11,7 @@ from handcue.inference.gestures import NONE, RAISES, title
 from handcue.inference.results import Ignored
 
 WAIT_SECONDS = 0.7  # a reason must last this long, or hands that merely talk would bring up hints
+MAX_SECONDS = 8  # a cause that stays, such as a poster, is named once
 LINGER_SECONDS = 1.5  # time to read it
 DARK_LEVEL = 55  # of 255, for the brightest parts of the picture
 
@@ -33,10 +34,10 @@ def is_dark(picture: Image) -> bool:
 def _about(hand: Hand, mode: Mode, quiet: bool) -> str:
     if hand.gesture != NONE and mode is Mode.CAPTURING:
         return "Reactions are paused for capture"
-    if hand.ignored is Ignored.OFF or (hand.gesture != NONE and not hand.emoji and not hand.ignored):
+    if hand.ignored is Ignored.OFF:
         if quiet and hand.gesture not in RAISES:
             return "Quiet mode: only a raised hand counts"
-        return f"{'That gesture' if hand.gesture == NONE else title(hand.gesture)} is switched off"
+        return f"{title(hand.gesture)} is switched off"
     return _IGNORED[hand.ignored] if hand.ignored else ""
 
 
@@ -59,6 +60,6 @@ class SteadyHint:
     def update(self, reason: str, seconds: float) -> str:
         if reason != self._reason:
             self._reason, self._since = reason, seconds
-        if reason and seconds - self._since >= WAIT_SECONDS:
+        if reason and WAIT_SECONDS <= seconds - self._since < MAX_SECONDS:
             self._shown, self._shown_until = reason, seconds + LINGER_SECONDS
         return self._shown if seconds < self._shown_until else ""

@@ -56,8 +56,8 @@ def _paint_frames(painter: QPainter, room: QRectF, now: Snapshot) -> None:
 
 
 def _paint_skeleton(painter: QPainter, room: QRectF, now: Snapshot) -> None:
-    if not (now.hand and now.hand.joints):
-        _paint_note(painter, room, "No hand" if now.hand is None else "None from this model")
+    if now.hand is None:
+        _paint_note(painter, room, "No hand")
         return
     square, (x, y) = _square(room), now.hand.box.centre
     scale = 0.8 * square.width() / now.hand.box.side

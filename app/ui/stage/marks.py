@@ -87,7 +87,7 @@ def paint_hands(painter: QPainter, area: QRectF, preview: Preview, boxes: bool, 
     for person in preview.people if boxes else ():
         outline(person.head, FAINT)
     for hand in preview.hands:
-        if joints and hand.joints:
+        if joints:
             paint_joints(painter, [to_view.map(QPointF(*joint)) for joint in hand.joints], px / 6)
         if hand.progress:
             paint_ring(painter, in_view(hand.box.square(1.3)), hand.progress, px / 2.5)

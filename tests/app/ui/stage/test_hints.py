@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from handcue.app.state import Mode
-from handcue.app.ui.stage.hints import LINGER_SECONDS, WAIT_SECONDS, SteadyHint, is_dark, reason
+from handcue.app.ui.stage.hints import LINGER_SECONDS, MAX_SECONDS, WAIT_SECONDS, SteadyHint, is_dark, reason
 from handcue.inference import Box, Hand
 from handcue.inference.results import Ignored
 
@@ -53,5 +53,11 @@ def test_a_hint_shows_only_for_a_reason_that_lasted_and_not_long_after(runs):
         so_far = "".join(one or "-" for one in reasons[: frame + 1])
         if shown:
             assert shown * wait in so_far[-wait - int(LINGER_SECONDS * 8) :]
-        if why and so_far.endswith(why * wait):
+        if why and so_far.endswith(why * wait) and not so_far.endswith(why * MAX_SECONDS * 8):
             assert shown == why
+
+
+def test_a_cause_that_stays_is_named_once():
+    steady = SteadyHint()
+    shown = [steady.update("poster", seconds) for seconds in range(60)]
+    assert shown[2] == "poster" and not any(shown[12:])
