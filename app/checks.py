@@ -106,7 +106,10 @@ def _permission_fix(fault: str) -> Fix | None:
 
 def _as_root(label: str, *command: str) -> Fix | None:
     def run() -> None:
-        done = subprocess.run(["pkexec", *command], stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        program = shutil.which(command[0], path="/usr/sbin:/sbin") or command[0]  # users' PATH often lacks these
+        done = subprocess.run(
+            ["pkexec", program, *command[1:]], stdin=subprocess.DEVNULL, capture_output=True, text=True
+        )
         if "Key was rejected" in done.stderr:
             raise HandcueError("Secure Boot refused the module. Enrol its key with `mokutil --import`, and restart.")
         if done.returncode:

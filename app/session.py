@@ -89,7 +89,8 @@ class Session(QObject):
         if settings.model != self._model:
             self._load_model(settings.model)
         self.reactions.configure(settings.effects, settings.two_hand_effects, settings.reduce_motion)
-        self.state.gestures = {name: settings.emoji.get(name) or own for name, own in (EMOJI | self._taught).items()}
+        known = EMOJI | self._recognizer.taught | self._taught
+        self.state.gestures = {name: settings.emoji.get(name) or emoji for name, emoji in known.items()}
         self._set_recognizer()
 
     def _load_model(self, model: str) -> None:

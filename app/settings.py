@@ -16,7 +16,7 @@ from handcue.inference.results import DEFAULT_THRESHOLD, Options
 VERSION = 1
 MAX_SENSITIVITY = 4  # steps either side of the default
 THRESHOLD_STEP = 0.05
-_BROKEN = ValueError, TypeError, RecursionError, msgspec.ValidationError
+_BROKEN = ValueError, RecursionError, msgspec.ValidationError
 
 Resolution = Literal[360, 480, 720, 1080]  # lines
 Rotation = Literal[0, 90, 180, 270]
@@ -115,10 +115,10 @@ class SettingsFile:
 
     def _load(self) -> None:
         stored = json.loads(self._path.read_bytes())  # unlike msgspec, it reads what Notepad saves
-        if isinstance(stored, dict) and stored.get("version", VERSION) > VERSION:
+        if isinstance(stored, dict) and msgspec.convert(stored.get("version", VERSION), int, strict=False) > VERSION:
             self._leave_alone("from a newer Handcue")
         else:
-            self.current = msgspec.convert(stored, Settings)
+            self.current = msgspec.convert(stored, Settings, strict=False)
 
     def _read(self) -> None:
         try:

@@ -47,7 +47,7 @@ def test_refused_access_has_a_fix_whose_failure_is_told(devices, monkeypatch):
 
     commands = []
     devices.append(v4l2.Device(0, "USB"))  # its file cannot be opened
-    monkeypatch.setattr(checks.shutil, "which", lambda name: name)
+    monkeypatch.setattr(checks.shutil, "which", lambda name, **_: name)
     monkeypatch.setattr(subprocess, "run", run)
     camera = checks.setup_checks()[0]
     assert PERMISSION in camera.detail

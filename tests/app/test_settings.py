@@ -51,6 +51,11 @@ def test_a_file_saved_by_notepad(path, encoding):
     assert SettingsFile(path, pytest.fail).current.camera == "Caméra"
 
 
+def test_numbers_as_people_type_them(path):
+    path.write_text('{"version": "1", "sensitivity": -2.0}')
+    assert SettingsFile(path, pytest.fail).current == Settings(sensitivity=-2)
+
+
 def test_a_file_that_an_editor_is_saving_is_left_alone(path):
     path.write_text('{"speak": true}')
     file = SettingsFile(path, pytest.fail)

@@ -1,8 +1,12 @@
+import os
+import signal
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 
 import pytest
+from PySide6.QtCore import QTimer
 from scenery import save, scene
 
 from handcue.app.cli import main as cli
@@ -22,6 +26,12 @@ COMMAND = [sys.executable, "-m", "handcue.app"]
 )
 def test_a_bad_launch_is_refused_before_any_window(arguments, cause, capsys):
     assert cli.main(arguments) == 1 and cause in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a process cannot send itself Ctrl+C there")
+def test_ctrl_c_closes_the_window(qapp):
+    QTimer.singleShot(0, lambda: threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start())
+    assert cli.main(["--demo"]) == 0
 
 
 def test_it_reacts_in_the_background_and_a_second_launch_raises_it(tmp_path, qtbot):

@@ -13,7 +13,7 @@ class Camera:
     def __init__(self, width, height, rate, fmt, device):
         if device == "missing":
             raise RuntimeError
-        self.device = "with Qt" if "PySide6" in sys.modules else "without Qt"
+        self.device = "with Qt" if "PySide6.QtWidgets" in sys.modules else "without Qt"
     def __enter__(self): return self
     def __exit__(self, *_): pass
     def send(self, pixels):
