@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import BinaryIO
 
@@ -22,6 +22,7 @@ FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF")
 ANIMATED_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")  # the further pictures in a JPEG, TIFF or HEIC are no frames
 PILLOW_FORMATS = ("AVIF", "HEIF")  # OpenCV decodes the others, faster
 HEIF_BRANDS = (b"ftyphe", b"ftypmi", b"ftypms")
+JPEG_END = b"\xff\xd9"
 
 PIL.Image.MAX_IMAGE_PIXELS = MAX_PICTURE_PIXELS // 2  # Pillow refuses twice its setting, and warns below that
 warnings.filterwarnings("ignore", module=r"PIL\.")
@@ -62,7 +63,8 @@ def _to_bgr(picture: PIL.Image.Image) -> Image:
     return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
 
 
-def _decode(data: bytes, name: object, max_pixels: int, jpeg_flags: int) -> Image:
+def decode_picture(data: bytes, name: object, max_pixels: int = MAX_PICTURE_PIXELS) -> Image:
+    """Upright 8-bit BGR, whatever the file's depth, channels and EXIF rotation. Of an animation, the first frame."""
     if (picture := read_header(io.BytesIO(data), name)) is None:
         raise HandcueError(f"{name}: not a picture that can be decoded (damaged, cut off, or another format)")
     is_frame = picture.format == "GIF" or is_animation(picture, name)
@@ -70,20 +72,22 @@ def _decode(data: bytes, name: object, max_pixels: int, jpeg_flags: int) -> Imag
     with _named_errors(name):
         if is_frame or picture.format in PILLOW_FORMATS:
             return _to_bgr(picture)
-        bgr = cv2.imdecode(np.frombuffer(data, np.uint8), jpeg_flags if picture.format == "JPEG" else cv2.IMREAD_COLOR)
+        bgr = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
         if bgr is None:
             raise ValueError("OpenCV gave no picture")
         return bgr
 
 
-def decode_picture(data: bytes, name: object) -> Image:
-    """Upright 8-bit BGR, whatever the file's depth, channels and EXIF rotation. Of an animation, the first frame."""
-    return _decode(data, name, MAX_PICTURE_PIXELS, cv2.IMREAD_COLOR)
-
-
 def check_picture(data: bytes, name: object) -> None:
     """Refuses, as cheaply as it can, a stored camera frame that is damaged or larger than any camera's."""
-    _decode(data, name, MAX_FRAME_PIXELS, cv2.IMREAD_REDUCED_GRAYSCALE_8)
+    from simplejpeg import decode_jpeg_header
+
+    if data.endswith(JPEG_END):  # its header is enough, since a JPEG decoder forgives any damage but a cut
+        with suppress(ValueError):
+            height, width, *_ = decode_jpeg_header(data)
+            check_pixels(name, (width, height), MAX_FRAME_PIXELS)
+            return
+    decode_picture(data, name, MAX_FRAME_PIXELS)
 
 
 def encode_picture(image: Image, name: str = ".png") -> bytes:
