@@ -29,7 +29,7 @@ def thumbnail(frame_bgr: Image, box: Box) -> np.ndarray:
     grey = cv2.cvtColor(cut(frame_bgr, box.square(1.25), 96), cv2.COLOR_BGR2GRAY)
     cells = cv2.resize(grey, (12, 12), interpolation=cv2.INTER_AREA).ravel().astype(np.float32)
     cells -= cells.mean()
-    return cells / max(np.linalg.norm(cells), 1e-6)
+    return cells / (np.linalg.norm(cells) + 1e-6)
 
 
 class GuidedRound(QObject):

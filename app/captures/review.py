@@ -14,8 +14,8 @@ class Review(QObject):
     loaded = Signal()  # `everything` has changed
     changed = Signal()  # `shown` has
 
-    def __init__(self, library: CaptureLibrary) -> None:
-        super().__init__()
+    def __init__(self, library: CaptureLibrary, parent: QObject | None = None) -> None:
+        super().__init__(parent)
         self.everything = self.shown = [Summary(entry) for entry in library.store.entries()]
         self.filter, self.order, self.is_loaded = Filter(), next(iter(ORDERS)), False
         self._library, self._tasks = library, TaskQueue()
@@ -35,7 +35,6 @@ class Review(QObject):
         return [summary.entry for summary in Filter(person=person).apply(self.everything)]
 
     def close(self) -> None:
-        self._library.changed.disconnect(self._reload)
         self._tasks.close()
 
     def _reload(self, records_changed: bool) -> None:

@@ -58,7 +58,7 @@ class Scratch:
     def spool(self, files: Files) -> Spooled:
         """Keeps files until `close`, in a file with no name, which cannot outlive the process."""
         if self._spool is None:
-            self._spool = tempfile.SpooledTemporaryFile(SPOOL_MEMORY_BYTES, dir=self._made())  # noqa: SIM115
+            self._spool = tempfile.SpooledTemporaryFile(SPOOL_MEMORY_BYTES, dir=str(self._made()))  # noqa: SIM115
         spooled = Spooled(self._spool.seek(0, os.SEEK_END), self._spool.write(msgspec.msgpack.encode(files)))
         self._spool.flush()
         return spooled

@@ -39,7 +39,7 @@ class CaptureStore:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.scratch = Scratch(folder.with_name(f".{folder.name}-aside"))
+        self.scratch = Scratch(folder.resolve().with_name(f".{folder.name}-aside"))
         self.scratch.sweep()
         self._unrestored: set[Deleted] = set()
         self._found_at: dict[tuple[str, str], str] = {}  # a label's folder may have been typed in another spelling

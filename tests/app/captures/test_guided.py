@@ -28,6 +28,13 @@ def test_a_round_reaches_its_target_near_and_far_with_no_key(guided, play, settl
     assert ["Close" in text for text in spoken[:4]] == [True, True, False, False] and "8 captures" in spoken[4]
 
 
+def test_a_target_too_small_for_the_list_is_still_near_and_far(guided, play):
+    guided.spoken.connect((spoken := []).append)
+    guided.start(LIST, 2)
+    play(lambda number: moment(degrees=number * 37 % 360), 9)
+    assert spoken[:2] == ["Drink from a cup. Close to the camera.", "Make a peace sign. Sitting well back."]
+
+
 @pytest.mark.parametrize(("shown", "count"), [(moment(), 1), (EMPTY_ROOM, 0)])
 def test_near_copies_and_empty_frames_are_skipped_until_it_gives_up(guided, play, settled, shown, count):
     guided.start(LIST, 50)

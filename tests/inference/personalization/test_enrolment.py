@@ -28,6 +28,7 @@ def test_a_correction_stops_that_pose_alone_and_only_while_it_applies(store, rec
     entry = correct(store, "rock")
     recognizer.personalization = enrol(store, embedder, pytest.fail)
     assert names(recognizer, scene("rock")) == names(recognizer, scene("rock")[:, ::-1]) == []
+    assert [hand.ignored for hand in recognizer.look(scene("rock")).hands] == ["corrected"]
     assert names(recognizer, scene("peace")) == ["peace"]
     for changed in (entry._replace(active=False), entry._replace(label="rock")):
         store.move(entry, changed)

@@ -48,17 +48,20 @@ class Filters(QWidget):
         self.person, self.sitting = _Choice("Person", "Everyone"), _Choice("Sitting", "All sittings")
         self.day, self.order = _Choice("Date", "All dates"), named(QComboBox(), "Order")
         self.order.addItems(list(ORDERS))
-        self.disagrees = by_tab_only(QPushButton("≠ The model disagrees", checkable=True, autoDefault=False))
-        self.boxes = (self.label, self.role, self.person, self.sitting, self.day, self.order)
-        filled(QHBoxLayout(self), *self.boxes[:-1], self.disagrees, self.order).setContentsMargins(0, 0, 0, 0)
+        self.disagrees = by_tab_only(QPushButton("≠ The model disagrees", autoDefault=False))
+        self.disagrees.setCheckable(True)
+        self._choices = (self.label, self.role, self.person, self.sitting, self.day)
+        self.boxes = (*self._choices, self.order)
+        filled(QHBoxLayout(self), *self._choices, self.disagrees, self.order).setContentsMargins(0, 0, 0, 0)
         for box in self.boxes:
             box.activated.connect(self._choose)
         self.disagrees.clicked.connect(self._choose)
         review.loaded.connect(self._count)
 
     def _choose(self) -> None:
-        values = (choice.value for choice in (self.label, self.role, self.person, self.sitting, self.day, self.day))
-        self._review.choose(Filter(*values, disagrees=self.disagrees.isChecked()), self.order.currentText())  # type: ignore[misc]
+        label, role, person, sitting, day = (box.value for box in self._choices)
+        chosen = Filter(label, role, person, sitting, since=day, until=day, disagrees=self.disagrees.isChecked())
+        self._review.choose(chosen, self.order.currentText())
 
     def _count(self) -> None:
         everything = self._review.everything

@@ -40,11 +40,12 @@ class Gallery(QDialog):
         self.setWindowTitle("Handcue: captures")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(self.screen().availableSize().boundedTo(QSize(1180, 720)))
-        self._library, self.review = library, Review(library)
+        self._library, self.review = library, Review(library, self)
         self.filters, self.grid, self.viewer = Filters(self.review), Grid(library.store), CaptureViewer()
         self.count, self.message = heading(), text_label()
         self.count.setWordWrap(False)
-        self._progress = named(QProgressBar(format="%v of %m", visible=False), "Progress")
+        self._progress = named(QProgressBar(format="%v of %m"), "Progress")
+        self._progress.hide()
         self.remove_person = button("", self._remove_person, "people")
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
         self._splitter.addWidget(self.grid)
@@ -194,13 +195,13 @@ class Gallery(QDialog):
     def _import(self) -> None:
         if path := QFileDialog.getOpenFileName(self, "Import captures", "", "Captures (*.zip *.ZIP)")[0]:
             self._say("Importing…")
-            self._library.import_zip(Path(path), partial(ask_to_apply, self._library, self.parentWidget()))
+            self._library.import_zip(Path(path), partial(_ask_to_apply, self._library, self.parentWidget()))
 
     def _export(self) -> None:
         ExportDialog(self._library, [one.entry for one in self.review.shown], self.grid.selected(), self).open()
 
 
-def ask_to_apply(library: CaptureLibrary, window: QWidget | None, outcome: Outcome) -> None:
+def _ask_to_apply(library: CaptureLibrary, window: QWidget | None, outcome: Outcome) -> None:
     """Over the gallery, or over the window if the gallery was closed during the import."""
     if outcome.waiting:
         parent = (window and window.findChild(Gallery)) or window

@@ -65,12 +65,13 @@ class _Thumbnails(QStringListModel):
 
 class Grid(QListView):
     def __init__(self, store: CaptureStore) -> None:
-        super().__init__(uniformItemSizes=True, iconSize=QSize(THUMBNAIL, THUMBNAIL))
+        super().__init__(uniformItemSizes=True)
         named(self, "Captures").setViewMode(QListView.ViewMode.IconMode)
         self.setMovement(QListView.Movement.Static)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
         self.setGridSize(CELL)
         self.setMinimumWidth(CELL.width() + 20)
         self._model = _Thumbnails(store, self)
@@ -112,7 +113,10 @@ class Grid(QListView):
         """A stray letter must not jump to another capture."""
 
     def _selected_rows(self) -> list[int]:
-        return [row for part in self.selectionModel().selection() for row in range(part.top(), part.bottom() + 1)]
+        selection = self.selectionModel().selection()
+        return [
+            row for part in map(selection.at, range(selection.count())) for row in range(part.top(), part.bottom() + 1)
+        ]
 
     def _go_to(self, row: int) -> None:
         index = self._model.index(min(max(row, 0), len(self._model.summaries) - 1))
