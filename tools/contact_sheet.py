@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 
 from handcue import assets
 from handcue.app.reactions.effects import EFFECTS
-from handcue.app.reactions.overlay import Overlay
+from handcue.app.reactions.overlay import Burst, Overlay
 from handcue.app.reactions.reactions import Reactions
 from handcue.app.reactions.renderer import paint_on_frame
 from handcue.inference import Recognizer
@@ -21,20 +21,17 @@ from handcue.inference.io import media
 
 CELL_WH, GAP = (400, 225), 4
 MOMENTS = (0.15, 0.4, 0.65)  # as shares of an effect's length
-# The demo has no gesture for these, so they are chosen as a user would choose them.
-CHOSEN = {"ok": "hearts", "wave": "balloons", "rock": "lasers"}
 
 
-def _firings() -> dict[str, tuple[np.ndarray, Overlay]]:
-    """The last frame on which the demo fires each effect, and the overlay then."""
-    recognizer, firings, seconds = Recognizer(), {}, 0.0
+def _firings() -> dict[str, tuple[np.ndarray, Burst]]:
+    """The first frame on which the demo fires each effect, and its reaction."""
+    firings: dict[str, tuple[np.ndarray, Burst]] = {}
+    recognizer, seconds = Recognizer(), 0.0
     reactions = Reactions(lambda: seconds)
-    reactions.configure(CHOSEN, {}, reduce_motion=False)
     for frame, seconds in media.read_video(assets.FOLDER / "demo.webm", 0.1):
         reactions.take(recognizer.feed(frame, seconds), (frame.shape[1], frame.shape[0]), seconds)
         for burst in reactions.overlay.bursts:
-            if burst.started == seconds:
-                firings[burst.effect] = frame, reactions.overlay
+            firings.setdefault(burst.effect, (frame, burst))
     return firings
 
 
@@ -53,8 +50,10 @@ def contact_sheet() -> QImage:
     with QPainter(sheet) as painter:
         painter.setPen(QColor("white"))
         for row, (name, effect) in enumerate(EFFECTS.items()):
-            frame, overlay = firings[name]
-            moments = [overlay.bursts[-1].started + share * effect.seconds for share in MOMENTS]
+            frame, burst = firings.get(name, firings["pop"])
+            if burst.effect != name:  # no gesture has it by default
+                burst = replace(burst, effect=name, emoji=effect.icon)
+            overlay, moments = Overlay((burst,)), [burst.started + share * effect.seconds for share in MOMENTS]
             cells = [(effect.title, overlay, seconds) for seconds in moments]
             cells.append(("Reduce motion", replace(overlay, reduce_motion=True), moments[1]))
             for column, (title, shown, seconds) in enumerate(cells):
