@@ -76,7 +76,7 @@ def review(store: CaptureStore) -> None:
 
 def blurring(path: Path) -> None:
     look = Recognizer().look
-    pictures = (entry.still() for entry in entries([path], print) if media.is_picture(entry.path))
+    pictures = (entry.still() for entry in entries(path, print) if media.is_picture(entry.path))
     shares = np.array([sharp_mask(picture, look(picture)).mean() / 255 for picture in pictures])
     print(f"{path.name}: of {len(shares):,} faces, {np.sum(shares > 0)} keep a sharp part,", end=" ")
     print(f"{np.sum(shares > VISIBLE)} more than {VISIBLE:.0%} of the picture")

@@ -70,7 +70,7 @@ def export_captures(
             with zipfile.ZipFile(part, "w") as archive:
                 for entry in progress(store.entries() if entries is None else entries):
                     try:
-                        captures.check(files := store.files(entry), store.path(entry))
+                        captures.check(files := store.files(entry), store.path(entry), thoroughly=True)
                         files = alter(entry, files) if alter else files
                     except HandcueError as error:
                         outcome.skipped.append(str(error))
@@ -126,7 +126,7 @@ def import_captures(store: CaptureStore, path: Path, progress: Progress = iter) 
                 if (entry := Entry.parse(label, name)) is None:
                     raise HandcueError(f"{where}: not a capture's name")
                 files = {file: read_member(archive, member, MAX_FILE_BYTES) for file, member in members.items()}
-                captures.check(files, where)
+                captures.check(files, where)  # the zip's checksums cover damage on the way
                 is_new = entry.id not in known
                 entry = known.get(entry.id) or entry._replace(active=entry.role == Role.SAMPLE)
                 if is_new and store.add(entry, files, durably=False):

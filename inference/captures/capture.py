@@ -15,6 +15,7 @@ from urllib.parse import unquote
 
 import msgspec
 import numpy as np
+import simplejpeg
 
 from handcue.inference.errors import HandcueError
 from handcue.inference.geometry import Box, Image, cut, shrink
@@ -214,18 +215,26 @@ def amended(record_data: bytes, **details: Any) -> bytes:
     return msgspec.json.encode(msgspec.json.decode(record_data.removeprefix(codecs.BOM_UTF8)) | details)
 
 
-def check_part(file: str, data: bytes, name: object) -> None:
-    """Refuse one file of a capture, if it is damaged, too large or from a newer version."""
+def check_part(file: str, data: bytes, name: object, thoroughly: bool) -> None:
+    """Refuse one file of a capture, if it is damaged, too large or from a newer version.
+
+    `thoroughly` also finds damage in the middle of a JPEG, which a decoder would only smear.
+    """
     if file == RECORD:
         Record.decode(data, name)
-    else:
-        check_picture(data, f"{name}/{file}")
+        return
+    check_picture(data, f"{name}/{file}")
+    if thoroughly and simplejpeg.is_jpeg(data):
+        try:
+            simplejpeg.decode_jpeg(data, "GRAY", min_height=1, min_width=1, strict=True)
+        except ValueError as error:
+            raise HandcueError(f"{name}/{file}: the picture is damaged") from error
 
 
-def check(files: Files, name: object) -> None:
+def check(files: Files, name: object, thoroughly: bool = False) -> None:
     """Refuse a capture that is damaged, incomplete or from a newer version."""
     for file in FILES:
         if file in files:
-            check_part(file, files[file], name)
+            check_part(file, files[file], name, thoroughly)
         elif file != MASK:
             raise HandcueError(f"{name}: the capture lacks {file}")

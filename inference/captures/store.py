@@ -123,7 +123,8 @@ class CaptureStore:
         stored = self.files(entry)
         if stored == files or Record.decode(files[captures.RECORD], entry.path).blurred:
             return False
-        unsound = [file for file in files if not self._is_sound(entry, file, stored.get(file, b""))]
+        differing = [file for file in files if stored.get(file) != files[file]]
+        unsound = [file for file in differing if not self._is_sound(entry, file, stored.get(file, b""))]
         if captures.RECORD not in unsound and self.record(entry).blurred:
             unsound = sorted(files, key=captures.RECORD.__eq__)  # the record last, so that a kill can be made good
         for file in unsound:
@@ -173,7 +174,7 @@ class CaptureStore:
 
     def _is_sound(self, entry: Entry, file: str, data: bytes) -> bool:
         try:
-            captures.check_part(file, data, self.path(entry))
+            captures.check_part(file, data, self.path(entry), thoroughly=True)
         except NewerCaptureError:
             raise
         except HandcueError:

@@ -3,7 +3,7 @@ import sys
 import zipfile
 
 import pytest
-from capturing import add, members, with_record, zipped
+from capturing import FILES, add, members, with_record, zipped
 
 from handcue.app.cli import main as cli
 from handcue.inference.captures import capture as captures
@@ -31,14 +31,18 @@ def test_export_replaces_a_backup_only_if_forced_and_never_with_nothing(handcue,
     assert handcue("export", backup, "--force") == (0, "1 captures exported.\n") and len(records(backup)) == 1
 
 
-def test_a_damaged_capture_is_not_exported_and_a_backup_mends_it(handcue, store, tmp_path):
+SMEARED = FILES[captures.HAND][:900] + b"\xff\xd0" * 50 + FILES[captures.HAND][1000:]
+
+
+@pytest.mark.parametrize("damage", [(captures.RECORD, b"{"), (captures.HAND, SMEARED)], ids=["record", "picture"])
+def test_a_damaged_capture_is_not_exported_and_a_backup_mends_it(handcue, store, tmp_path, damage):
     entry, _ = add(store), add(store)
     handcue("export", tmp_path / "good.zip")
-    store.write(entry, captures.RECORD, b"{")
+    store.write(entry, *damage)
     status, output = handcue("export", tmp_path / "later.zip")
     assert status == 1 and entry.id in output and "1 captures exported, 1 skipped" in output
     assert handcue("import", tmp_path / "good.zip") == (0, "0 captures imported, 1 already there, 1 mended.\n")
-    assert store.record(entry).box
+    assert store.files(entry) == FILES
 
 
 @pytest.mark.parametrize(
