@@ -9,7 +9,7 @@ from torch.utils.data import default_collate
 
 from handcue.app.cli import main as cli
 from handcue.inference.models.mask_reader import GESTURE_OF, MaskReader, centred_hand
-from handcue.training import recipe
+from handcue.training import recipe, report
 from handcue.training.engine.loop import Trainer
 from handcue.training.studies.hack import baselines, damage, networks, study
 from handcue.training.studies.hack.silhouettes import Masks
@@ -28,10 +28,11 @@ def save_masks(folder, count):
 
 
 def test_the_study_trains_a_model_that_names_every_class(tmp_path, monkeypatch, capsys):
-    for name, value in {"BLOCKS": 2, "FEW": (5,), "FEW_SEEDS": 1, "EXPORTED": {study.BOTH: "masks"}}.items():
+    for name, value in {"FEW": (5,), "FEW_SEEDS": 1, "EXPORTED": {study.BOTH: "masks"}}.items():
         monkeypatch.setattr(study, name, value)
     monkeypatch.setattr(recipe, "HACK_CNN", replace(recipe.HACK_CNN, epoch_samples=80000, batch=12))
-    monkeypatch.setattr(Trainer, "_save", lambda *_: None)  # drawing the curves takes longer than this training
+    monkeypatch.setattr(Trainer, "_save", lambda *_: None)  # drawing takes longer than this training
+    monkeypatch.setattr(report, "png", lambda _: b"")
     monkeypatch.setattr(networks, "vgg_features", lambda masks, _: Masks(np.ones((50, 9, 512), "f"), masks.classes))
     masks, out = save_masks(tmp_path / "masks", 10), tmp_path / "out"
     assert cli.main(["study", "hack", str(masks), "--quick", f"--out={out}"]) == 0

@@ -54,23 +54,20 @@ class Findings:
         true = np.concatenate([self.truths[split] for split in splits])
         return true, np.concatenate([self.answers[split][model] for split in splits])
 
-    def _accuracy_sections(self) -> list[report.Section]:
-        blocks, names = [split for split in self.truths if split != RANDOM], np.array(CLASSES)
-        accuracies, scores, matrices = [], [], []
+    def _accuracy_section(self) -> report.Section:
+        columns = {"Holdout": [HOLDOUT]}
+        if RANDOM in self.truths:
+            columns |= {"Leave one block out": [name for name in self.truths if name != RANDOM], "Random": [RANDOM]}
+        rows, matrices = [], []
         for model in self.answers[HOLDOUT]:
-            pooled = [self._pooled(model, *splits) for splits in ([HOLDOUT], blocks, [RANDOM])]
-            accuracies.append((model, *(float(np.equal(*pair).mean()) for pair in pooled)))
-            scores.append(
-                (model, *precision_recall_fscore_support(*pooled[1], average="weighted", zero_division=0)[:3])
-            )
-            true, predicted = (names[classes].tolist() for classes in pooled[1])
+            true, predicted = (np.array(CLASSES)[classes].tolist() for classes in self._pooled(model, HOLDOUT))
+            scores = precision_recall_fscore_support(true, predicted, average="weighted", zero_division=0)[:3]
+            accuracies = (float(np.equal(*self._pooled(model, *splits)).mean()) for splits in columns.values())
+            rows.append((model, *scores, *accuracies))
             matrices.append(report.png(report.confusion(true, predicted, model)))
-        text = "Holdout tests on the last fifth of each class. The random split, the paper's, tests on near copies."
-        splits_header, scores_header = ("Holdout", "Leave one block out", "Random split"), ("Precision", "Recall", "F1")
-        return [
-            report.Section("Accuracy", text, report.Table(("Model", *splits_header), accuracies)),
-            report.Section("Leave one block out", "", report.Table(("Model", *scores_header), scores), matrices),
-        ]
+        text = "Precision, recall, F1 and the matrices are of the holdout split: the last fifth of each class."
+        header = ("Model", "Precision", "Recall", "F1", *(f"{name} accuracy" for name in columns))
+        return report.Section("Accuracy", text, report.Table(header, rows), matrices)
 
     def _robustness_section(self) -> report.Section:
         rows = [(model, *tests.values(), float(np.mean([*tests.values()]))) for model, tests in self.robustness.items()]
@@ -111,7 +108,7 @@ class Findings:
             report.Section("Do generated masks help when real ones are few?", pictures=[plot]),
             *map(self._few_section, self.few),
             self._robustness_section(),
-            *self._accuracy_sections(),
+            self._accuracy_section(),
             *self._generated,
             report.Section("Losses", "Of the holdout split.", pictures=losses),
         ]

@@ -111,16 +111,18 @@ class _Study:
                 self.findings.few[test][method][per_class].append(_accuracy(cnn, tested))
 
 
-def study(masks: Masks, others: Masks | None, setup: Setup) -> str:
+def study(masks: Masks, others: Masks | None, setup: Setup, cross_validate: bool) -> str:
     """`others` are other people's hands, for testing alone. Returns the report's text."""
     run = Run(setup, hashlib.sha256(masks.images.tobytes() + masks.classes.tobytes()).hexdigest())
     work, blocks = _Study(masks, others, run), masks.blocks()
-    order = np.random.default_rng(setup.seed).permutation(len(masks))
-    splits = {HOLDOUT: blocks == BLOCKS - 1} | {f"block{block + 1}": blocks == block for block in range(BLOCKS - 1)}
-    for split, is_test in (splits | {RANDOM: masks[order].blocks()[np.argsort(order)] == 0}).items():
-        work.compare_models(split, is_test)
-    available = np.bincount(masks.classes[~splits[HOLDOUT]]).min()
+    work.compare_models(HOLDOUT, is_test := blocks == BLOCKS - 1)
+    available = np.bincount(masks.classes[~is_test]).min()
     for per_class in (count for count in FEW if count <= available):
         for seed in range(setup.seed, setup.seed + FEW_SEEDS):
-            work.compare_with_few(per_class, seed, splits[HOLDOUT])
+            work.compare_with_few(per_class, seed, is_test)
+    if cross_validate:
+        for block in range(BLOCKS - 1):
+            work.compare_models(f"block{block + 1}", blocks == block)
+        order = np.random.default_rng(setup.seed).permutation(len(masks))
+        work.compare_models(RANDOM, masks[order].blocks()[np.argsort(order)] == 0)
     return work.findings.write(setup.out)
