@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from handcue.training.engine.plan import ADAM_FOR_GANS, SGD, Plan
+from handcue.training.engine.plan import ADAM_FOR_GANS, Plan
 
 # `handcue train`
 FINDER = Plan("finder", epochs=20, epoch_samples=9600, batch=32, learning_rate=2e-3, repeats=2)
@@ -24,9 +24,13 @@ WORKER_SHARES = {"verifier": 0.35, "tracker": 0.17, "cnn3d": 0.17, "finder": 0.1
 HARDEN = Plan("hardened", epochs=5, epoch_samples=3200, batch=32, learning_rate=2e-4, weight_decay=0, mines=False)
 
 # `handcue study false-alarms`
-SIX_LAYERS = Plan("six_layers", 16, 4800, 16, 1e-2, SGD, weight_decay=1e-5, mines=False, repeats=3)
-MOBILENET = Plan("mobilenet", 4, 4800, 32, 1e-2, SGD, weight_decay=1e-5, mines=False)
-OURS = Plan("ours", 6, 4800, 64, 2e-3, mines=False)
+SIX_LAYERS = Plan("six_layers", epochs=6, epoch_samples=4800, batch=32, learning_rate=3e-3, mines=False, repeats=2)
+MOBILENET = Plan("mobilenet", epochs=2, epoch_samples=4800, batch=32, learning_rate=1e-3, mines=False)
+OURS = Plan("ours", epochs=3, epoch_samples=6400, batch=64, learning_rate=2e-3, mines=False)
+# Each starting model is then trained further, once with each kind of negative.
+SIX_LAYERS_FURTHER = replace(SIX_LAYERS, epochs=2, epoch_samples=1600, learning_rate=1e-3)
+MOBILENET_FURTHER = replace(MOBILENET, epoch_samples=1280, learning_rate=3e-4)
+OURS_FURTHER = replace(OURS, epochs=2, epoch_samples=1920, learning_rate=6e-4)
 
 # `handcue study hack`
 HACK_GAN = Plan(
@@ -36,5 +40,5 @@ HACK_GAN = Plan(
 HACK_CNN = Plan("cnn", epochs=3, epoch_samples=4080, batch=68, learning_rate=2e-3, mines=False, metrics=("MSE", "MAE"))
 HACK_FINE_TUNING = replace(HACK_CNN, epochs=2, learning_rate=5e-4)
 HACK_DAMAGED = replace(HACK_CNN, epoch_samples=10880)
-HACK_FEW_GAN = replace(HACK_GAN, epochs=2, epoch_samples=4800, batch=16)
-HACK_FEW_CNN = replace(HACK_CNN, epochs=2, epoch_samples=2720, batch=34)
+HACK_FEW_GAN = replace(HACK_GAN, epochs=2, epoch_samples=3200, batch=16)
+HACK_FEW_CNN = replace(HACK_CNN, epochs=2, epoch_samples=2040, batch=34)

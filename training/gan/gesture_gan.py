@@ -1,98 +1,48 @@
-"""A skeleton-guided image-to-image GAN in the manner of GestureGAN, on hand crops.
+"""Trains, saves and loads the generator. Its file also holds the typical skeletons of each pose."""
 
-True pairs are rare, so a hand with its pose hidden, plus its own skeleton, makes one.
-"""
-
-from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
 
 from handcue import assets
-from handcue.inference.errors import HandcueError
-from handcue.inference.geometry import Image
 from handcue.inference.io.files import replacing
 from handcue.training import recipe
-from handcue.training.data import skeleton
 from handcue.training.engine.batches import Split
 from handcue.training.engine.loop import load_checkpoint
 from handcue.training.engine.run import Run
-from handcue.training.gan import losses, pairs
+from handcue.training.gan import goals, losses, pairs
+from handcue.training.gan.generator import Generator
+from handcue.training.gan.inpainter import Inpainter
 
 SHIPPED = assets.FOLDER / "generator.pt"
-HOLE_WIDTH = 0.46  # palm lengths
-
-
-def condition(crop_bgr: Image, old: np.ndarray, new: np.ndarray, also_hidden: np.ndarray | None = None) -> Image:
-    """Eight channels: the crop with the new hand in flat skin over the hidden old one; skeleton; outline; hole."""
-    hole = np.maximum.reduce([skeleton.outline(j, HOLE_WIDTH) for j in (old, new, also_hidden) if j is not None]) > 0
-    spots = np.concatenate([old, (old[skeleton.PALM] + old[0]) / 2]).astype(int).clip(0, skeleton.SIZE - 1)
-    skin, covered = np.median(crop_bgr[spots[:, 1], spots[:, 0]], axis=0), skeleton.outline(new)
-    sketch = crop_bgr.copy()
-    sketch[hole] = crop_bgr[~hole].mean(0) if not hole.all() else 128
-    sketch[covered > 127] = skin
-    return np.dstack([sketch, skeleton.draw(new), covered, hole * np.uint8(255)])
-
-
-def _planes(images: Tensor) -> Tensor:
-    return images.permute(0, 3, 1, 2).float() / 127.5 - 1
-
-
-def _layer(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
-    return nn.Sequential(nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU())
-
-
-def _doubling(inputs: int, outputs: int) -> nn.Sequential:
-    return nn.Sequential(nn.Conv2d(inputs, 4 * outputs, 1), nn.PixelShuffle(2))
-
-
-class Generator(nn.Module):
-    """A U-Net that paints inside the hole, and leaves the rest as it is."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        widths = (48, 96, 160, 208)
-        self.down = nn.ModuleList(_layer(before, after, 2) for before, after in pairwise((8, *widths)))
-        self.middle = _layer(widths[-1], widths[-1])
-        self.widen = nn.ModuleList(_doubling(deep, fine) for fine, deep in pairwise(widths))
-        self.up = nn.ModuleList(nn.Sequential(_layer(width, width), _layer(width, width)) for width in widths[:-1])
-        self.paint = nn.Sequential(nn.Conv2d(widths[0], 12, 3, padding=1), nn.PixelShuffle(2))
-
-    def forward(self, conditions: Tensor) -> Tensor:
-        features = given = _planes(conditions)
-        skips = [features := layer(features) for layer in self.down]
-        features = features + self.middle(features)
-        for skip, widen, up in list(zip(skips, self.widen, self.up, strict=False))[::-1]:
-            features = skip + widen(features)
-            features = features + up(features)
-        return given[:, :3] + 0.3 * self.paint(features) * (given[:, 7:] > 0)
-
-    @torch.no_grad()
-    def redraw(self, conditions: list[Image]) -> np.ndarray:
-        painted = self.eval()(torch.from_numpy(np.stack(conditions)))
-        return ((painted + 1) * 127.5).round().clamp(0, 255).byte().permute(0, 2, 3, 1).contiguous().numpy()
+SKELETON_DRAWS = 20000  # hands that the typical skeletons are averaged from
 
 
 def train(run: Run, split: Split) -> None:
     """Also trains it without the adversarial loss, to show what that adds."""
-    skeletons = pairs.typical_skeletons(split[0], run.count(20000, 20), np.random.default_rng(run.setup.seed))
+    skeletons = pairs.typical_skeletons(split[0], run.count(SKELETON_DRAWS, 20), np.random.default_rng(run.setup.seed))
     for plan, weight in ((recipe.GENERATOR, losses.ADVERSARIAL), (recipe.GENERATOR_ABLATION, 0)):
         run.fit(gan := losses.GestureGan(run.setup.pretrained, weight), plan, pairs.pair_sample, split)
         saved = {
             "weights": gan.generator.half().state_dict(),
             "skeletons": {pose: torch.from_numpy(views) for pose, views in skeletons.items()},
         }
-        name = "generator.pt" if weight else "generator_ablation.pt"
+        name = SHIPPED.name if weight else "generator_ablation.pt"
         with replacing(run.setup.out / name) as aside, aside.open("wb") as file:
             torch.save(saved, file)
 
 
 def load(path: Path = SHIPPED) -> Generator:
-    generator = Generator()
-    try:
-        generator.load_state_dict(load_checkpoint(path))
-    except RuntimeError as error:
-        raise HandcueError(f"{path}: a generator of another shape; choose another --out folder") from error
+    saved = load_checkpoint(path)
+    generator: Any = Generator() if "weights" in saved else Inpainter()
+    generator.load_state_dict(saved.get("weights", saved))
     return generator.eval()
+
+
+def real_skeletons(pose: str) -> list[np.ndarray]:
+    """Typical views of a pose in the shipped generator's training data."""
+    if "skeletons" not in (saved := load_checkpoint(SHIPPED)):
+        return goals.drawn_skeletons(pose)
+    return list(saved["skeletons"][pose].double().numpy())

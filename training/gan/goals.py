@@ -34,3 +34,9 @@ def aligned(goal: np.ndarray, seed: np.ndarray, max_degrees: float) -> np.ndarra
     apart = np.angle(complex(*skeleton.direction(goal)) * complex(*skeleton.direction(seed)).conjugate(), deg=True)
     turn = cv2.getRotationMatrix2D((0, 0), float(np.clip(apart, -max_degrees, max_degrees)), 1)
     return skeleton.fitted_to(skeleton.moved(goal, turn), seed)
+
+
+def another_view(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The skeleton foreshortened and sheared, as if from a little to one side, with a tremor in each joint."""
+    view = np.array([[rng.uniform(0.85, 1.1), rng.normal(0, 0.06)], [rng.normal(0, 0.06), 1]])
+    return joints @ view.T + rng.normal(0, 0.005 * skeleton.bounds(joints).side, joints.shape)

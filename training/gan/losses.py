@@ -16,6 +16,7 @@ from handcue.training.models.backbone import PRETRAINED
 from handcue.training.models.networks import Batch
 
 COLOUR, IDENTITY, CYCLE, ADVERSARIAL = 5.0, 5.0, 3.0, 0.5  # the weights of the losses
+DISCRIMINATOR_WIDTHS = (48, 96, 192, 192)
 
 
 class _PerceptualDistance(nn.Module):
@@ -51,8 +52,8 @@ class GestureGan(nn.Module):
         super().__init__()
         self.generator, self.identity = Generator(), _PerceptualDistance(pretrained)
         self.discriminator = nn.Sequential(
-            adversarial.discriminator_layers(3 + canvas.POSE_CHANNELS, (48, 96, 192, 192)),
-            nn.Conv2d(192, 1, 3, padding=1),
+            adversarial.discriminator_layers(3 + canvas.POSE_CHANNELS, DISCRIMINATOR_WIDTHS),
+            nn.Conv2d(DISCRIMINATOR_WIDTHS[-1], 1, 3, padding=1),
         )
         self._adversarial_weight = adversarial_weight
 

@@ -1,4 +1,4 @@
-"""Real people in real rooms, with the hand redrawn in poses that the data has few of, and in all the others."""
+"""Real people in real rooms, with the hand redrawn in the poses and views that the data has few of."""
 
 import numpy as np
 
@@ -6,35 +6,26 @@ from handcue.inference.gestures import NONE
 from handcue.training.data.items import Item, LabelledImage, Subject
 from handcue.training.data.poses import POSES, UNKNOWN
 from handcue.training.gan import generate, goals, seeds
-from handcue.training.gan.gesture_gan import Generator
+from handcue.training.gan.generator import Generator
 from handcue.training.labelling.cut_outs import cut_out
 from handcue.training.parallel import parallel_map
-from handcue.training.samplers import scenes
 from handcue.training.samplers.corpus import DRAWN_POSES, is_validation
-from handcue.training.synthesis import pasting
 
-VIEWS = 300
-SCENE, HAND_PX = 176, 60
-
-
-def _close_up(seed: Subject) -> Subject:
-    labelled, annotation = seed
-    affine = scenes.placement(annotation, np.eye(2), np.full(2, SCENE / 2), HAND_PX)
-    return LabelledImage(pasting.warp(labelled.image, affine, SCENE), ()), annotation.moved(affine)
+VIEWS = 300  # drawn skeletons of each pose
 
 
 def redrawn_hands(
     generator: Generator, items: list[Item], count: int, rng: np.random.Generator, workers: int = 0
 ) -> list[Subject]:
     """Empty if no picture came with joints. Half stay in their rooms, and half are cut out."""
-    known = [item for item in items if not is_validation(item)]
+    known = (item for item in items if not is_validation(item))
     # A hand at the lips is no seed: the generator cannot draw a face.
-    starts = list(map(_close_up, seeds.jointed(known, {*POSES, NONE, UNKNOWN} - {"mute"})))
+    starts = seeds.annotated(known, {*POSES, NONE, UNKNOWN} - {"mute"})
 
     def redraw(task: tuple[str, np.random.Generator]) -> list[LabelledImage]:
         pose, own_rng = task
-        orders = generate.in_pose(starts, goals.drawn_skeletons(pose, VIEWS), pose, count // len(DRAWN_POSES), own_rng)
-        painted = [labelled for labelled, _ in generate.paint(generator, orders)]
+        jobs = generate.in_pose(starts, goals.drawn_skeletons(pose, VIEWS), pose, count // len(DRAWN_POSES), own_rng)
+        painted = [one.clip[-1][0] for one in generate.paint(generator, jobs)]
         return painted[::2] + [cut_out(labelled.image, labelled.annotations[0]) for labelled in painted[1::2]]
 
     tasks = list(zip(DRAWN_POSES, rng.spawn(len(DRAWN_POSES)), strict=True)) if starts else []

@@ -1,75 +1,99 @@
-"""The hands that the generator starts from: the user's own, and drawn ones."""
+"""The hands that the generator starts from: the user's pictures, captures and clips, and drawn ones."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import groupby
 
 import numpy as np
 
 from handcue.inference.geometry import Box
+from handcue.inference.ring import FRAMES
 from handcue.training.data import skeleton
 from handcue.training.data.items import Annotation, Item, LabelledImage, Subject
 from handcue.training.labelling.joints import FindJoints
 from handcue.training.samplers import scenes
 from handcue.training.samplers.corpus import CROP_MAX_SIDE, Corpus
+from handcue.training.synthesis import pasting
 from handcue.training.synthesis.drawn_hand import draw_hand
 
+Clip = tuple[Subject, ...]  # one hand with its joints, in four frames or in one picture
+
 MIN_HAND_PX = 40
-MAX_TO_FIND = 500
-SCENE = 192
+MAX_TO_FIND = 300  # pictures and clips that MediaPipe is asked about
+SCENE, PALM_PX = 184, 34  # the side of a seed's frames, and the length of the palm in them
 
 
-def jointed(items: list[Item], poses: Collection[str]) -> list[Subject]:
-    """Those that came with joints, in whole pictures."""
-    marked = (
-        (item.labelled, annotation) for item in items if item.pose is None for annotation in item.labelled.annotations
-    )
+def pose_of(item: Item) -> str | None:
+    """Its label, or else its first hand's."""
+    return item.pose or next((hand.pose for hand in item.labelled.annotations), None)
+
+
+def close_up(clip: Clip) -> Clip:
+    """The part of each frame around the hand: all that is needed, in a fraction of the memory."""
+    joints = clip[-1][1].points
+    scale = PALM_PX / skeleton.unit(joints)
+    affine = np.column_stack([np.eye(2) * scale, SCENE / 2 - scale * joints[skeleton.PALM].mean(0)])
+    moved = ((pasting.warp(labelled.image, affine, SCENE), hand.moved(affine)) for labelled, hand in clip)
+    return tuple((LabelledImage(image, (hand,)), hand) for image, hand in moved)
+
+
+def annotated(items: Iterable[Item], poses: Collection[str]) -> list[Clip]:
+    """The hands that came with joints, in whole pictures."""
     return [
-        (labelled, annotation)
-        for labelled, annotation in marked
-        if annotation.pose in poses and annotation.has_joints and annotation.box.side >= MIN_HAND_PX
-    ]
-
-
-def main_hand(item: Item, hands: np.ndarray) -> np.ndarray | None:
-    """The joints in the item's own box, or else the largest hand."""
-    box = (
-        item.labelled.annotations[0].box if item.labelled.annotations else Box(0, 0, *item.labelled.image.shape[1::-1])
-    )
-    inside = [joints for joints in hands if skeleton.bounds(joints).overlap(box) > 0.5]
-    return max(inside, key=lambda joints: skeleton.bounds(joints).area, default=None)
-
-
-def found(items: list[Item], poses: Collection[str], find_joints: FindJoints) -> list[Subject]:
-    """Captures and labelled pictures, with the joints that MediaPipe finds."""
-    labelled = [
-        (item, item.pose or item.labelled.annotations[0].pose)
+        ((item.labelled, hand),)
         for item in items
-        if item.pose or item.labelled.annotations
-    ]
-    lacking = [
-        (item, pose)
-        for item, pose in labelled
-        if pose in poses
-        and max(item.labelled.image.shape) > CROP_MAX_SIDE
-        and not any(m.has_joints for m in item.labelled.annotations)
-    ]
-    lacking = lacking[:: len(lacking) // MAX_TO_FIND + 1]
-    hands = map(main_hand, (item for item, _ in lacking), find_joints([item.labelled.image for item, _ in lacking]))
-    return [
-        (item.labelled, Annotation(pose, joints))
-        for (item, pose), joints in zip(lacking, hands, strict=True)
-        if joints is not None
+        for hand in item.labelled.annotations
+        if item.pose is None and hand.pose in poses and hand.has_joints and hand.box.side >= MIN_HAND_PX
     ]
 
 
-def scene(corpus: Corpus, subject: Subject, rng: np.random.Generator) -> Subject:
+def by_file(items: list[Item]) -> list[list[Item]]:
+    """Each picture alone, and the four central frames of each capture and clip."""
+    files = (list(frames) for _, frames in groupby(items, lambda item: item.name))
+    return [frames[max(len(frames) - FRAMES, 0) // 2 :][:FRAMES] for frames in files]
+
+
+def _main_hand(item: Item, hands: np.ndarray) -> Subject | None:
+    """The hand in the item's own box, or else the largest."""
+    image, boxed = item.labelled.image, item.labelled.annotations
+    box = boxed[0].box if boxed else Box(0, 0, *image.shape[1::-1])
+    if not (inside := [joints for joints in hands if skeleton.bounds(joints).overlap(box) > 0.5]):
+        return None
+    hand = Annotation(str(pose_of(item)), max(inside, key=lambda joints: skeleton.bounds(joints).area))
+    return LabelledImage(image, (hand,)), hand
+
+
+def with_joints(files: list[list[Item]], find_joints: FindJoints) -> list[Clip]:
+    """For each file: four frames if they show the same hand, else the last with a hand, or nothing if none has one."""
+    found, clips = iter(find_joints([item.labelled.image for frames in files for item in frames])), []
+    for frames in files:
+        clip = tuple(subject for item in frames if (subject := _main_hand(item, next(found))))
+        is_whole = len(clip) == FRAMES and all(hand.box.overlap(clip[-1][1].box) > 0.5 for _, hand in clip)
+        clips.append(clip if is_whole else clip[-1:])
+    return clips
+
+
+def real(items: list[Item], poses: Collection[str], find_joints: FindJoints) -> list[Clip]:
+    """The hands in these poses, with the joints that they came with or that MediaPipe finds."""
+    lacking = by_file(
+        [
+            item
+            for item in items
+            if pose_of(item) in poses
+            and max(item.labelled.image.shape) > CROP_MAX_SIDE
+            and not any(hand.has_joints for hand in item.labelled.annotations)
+        ]
+    )
+    found = with_joints(lacking[:: len(lacking) // MAX_TO_FIND + 1], find_joints)
+    return annotated(items, poses) + list(filter(None, found))
+
+
+def in_scene(corpus: Corpus, subject: Subject, rng: np.random.Generator) -> Subject:
     """A hand at a usual size in a whole picture."""
-    image, annotation = scenes.Stage(corpus, subject, SCENE, rng).film(np.full(2, SCENE / 2), rng.uniform(55, 80))
-    return LabelledImage(image, (annotation,)), annotation
+    image, hand = scenes.Stage(corpus, subject, SCENE, rng).film(np.full(2, SCENE / 2), rng.uniform(55, 80))
+    return LabelledImage(image, (hand,)), hand
 
 
-def drawn(corpus: Corpus, poses: list[str], count: int, rng: np.random.Generator) -> list[Subject]:
+def drawn(corpus: Corpus, poses: list[str], count: int, rng: np.random.Generator) -> list[Clip]:
     hands = (draw_hand(poses[number % len(poses)], rng, reach=1.4) for number in range(count))
-    placed = (scene(corpus, (hand, hand.annotations[0]), rng) for hand in hands)
-    return [
-        (labelled, annotation) for labelled, annotation in placed if annotation.pose in poses
-    ]  # a far turn makes it another pose
+    placed = (in_scene(corpus, (hand, hand.annotations[0]), rng) for hand in hands)
+    return [(subject,) for subject in placed if subject[1].pose in poses]  # a scene may turn it into another pose

@@ -1,89 +1,97 @@
 """The old model against the new, and the report that says which is better."""
 
+import io
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import PIL.Image
 
 from handcue.inference import Recognizer
 from handcue.inference.gestures import NONE
+from handcue.inference.ring import FRAMES
 from handcue.training import report
-from handcue.training.data.items import Item
-from handcue.training.data.labels import possible
+from handcue.training.data.items import Subject
+from handcue.training.data.poses import possible
 from handcue.training.gan import seeds
-from handcue.training.gan.generate import Redrawn
+from handcue.training.gan.generate import Generated
 from handcue.training.samplers.corpus import Corpus
 
-TOLERANCE = 0.01
+TOLERANCE = 0.01  # a change for the worse that is smaller counts as chance
+EXAMPLES = "False alarms on your examples (trained on)"
+POSE = "False alarms on generated pictures of the pose (held back)"
+OTHERS = "False alarms on other poses (held back)"
+RECALL = "Recall of the gestures (held back)"
+SHOWN, COLUMNS, FRAME_MILLISECONDS = 24, 3, 200
 
 
-class Checks(NamedTuple):
-    examples: list[Item]
-    generated: list[Item]
-    others: list[Item]
-    gestures: list[Item]
+class Batch(NamedTuple):
+    """What was generated for one label."""
 
-
-_CAPTIONS = (
-    "False alarms on your examples (trained on)",
-    "False alarms on generated pictures of the pose (held back)",
-    "False alarms on other poses (held back)",
-    "Recall of the gestures (held back)",
-)
+    heading: str
+    made: list[Generated]
+    is_good: list[bool]
 
 
 def usual_scenes(
     corpus: Corpus, kept: Collection[str], count: int, rng: np.random.Generator
-) -> tuple[list[Item], list[Item]]:
+) -> dict[str, list[Subject]]:
     """Hands that are no gesture, and hands that are."""
-    made = [
-        seeds.scene(corpus, corpus.subject(rng, {"crop": 0.7, "frame": 0.2, "drawn": 0.1}), rng) for _ in range(count)
-    ]
-    others = [
-        Item(labelled, None, "") for labelled, annotation in made if (possible(annotation.pose) <= possible(NONE)).all()
-    ]
-    return others, [Item(labelled, None, "") for labelled, annotation in made if annotation.pose in kept]
+    shares = {"crop": 0.7, "frame": 0.2, "drawn": 0.1}
+    made = [seeds.in_scene(corpus, corpus.subject(rng, shares), rng) for _ in range(count)]
+    return {
+        OTHERS: [subject for subject in made if (possible(subject[1].pose) <= possible(NONE)).all()],
+        RECALL: [subject for subject in made if subject[1].pose in kept],
+    }
 
 
-def _rate(recognizer: Recognizer, items: list[Item], recall: bool) -> float:
-    seen = [{hand.gesture for hand in recognizer.look(item.labelled.image).hands} - {NONE} for item in items]
-    return float(
-        np.mean(
-            [
-                item.labelled.annotations[0].pose in names if recall else bool(names)
-                for item, names in zip(items, seen, strict=True)
-            ]
-        )
-    )
+def gestures_seen(recognizer: Recognizer, subject: Subject) -> set[str]:
+    """On this hand: another one in the picture may well make a gesture."""
+    hands = recognizer.look(subject[0].image).hands
+    return {hand.gesture for hand in hands if hand.box.overlap(subject[1].box) > 0.3} - {NONE}
+
+
+def _rate(recognizer: Recognizer, caption: str, subjects: list[Subject]) -> float:
+    seen = ((subject[1].pose, gestures_seen(recognizer, subject)) for subject in subjects)
+    return float(np.mean([pose in names if caption == RECALL else bool(names) for pose, names in seen]))
 
 
 def verdict(rates: dict[str, tuple[float, float]]) -> str:
     worse = [
         f"{caption[0].lower()}{caption[1:]} went from {old:.1%} to {new:.1%}"
         for caption, (old, new) in rates.items()
-        if (old - new if caption == _CAPTIONS[-1] else new - old) > TOLERANCE
+        if (old - new if caption == RECALL else new - old) > TOLERANCE
     ]
     if worse:
         return f"The new model is worse: {'; '.join(worse)}."
-    old, new = rates.get(_CAPTIONS[1]) or next(iter(rates.values()))
-    outcome = "better" if new < old else "no better"
-    return f"The new model is {outcome}: the pose fires in {new:.1%} of pictures, where it fired in {old:.1%}."
+    caption = max(rates.keys() & {POSE, EXAMPLES}, key=lambda name: (rates[name][0] > 0, name == POSE), default=None)
+    old, new = rates[caption] if caption else (0, 0)
+    outcome, pictures = "better" if new < old else "no better", "your examples" if caption == EXAMPLES else "pictures"
+    return f"The new model is {outcome}: the pose fires in {new:.1%} of {pictures}, where it fired in {old:.1%}."
+
+
+def animation(made: list[Generated]) -> bytes:
+    """An animated PNG of seeds, skeletons and results, clips first. It plays forwards and back."""
+    shown = sorted(made, key=lambda one: -len(one.strips))[:SHOWN]
+    sheets = [report.sheet([one.strips[n % len(one.strips)] for one in shown], COLUMNS) for n in range(FRAMES)]
+    first, *rest = (PIL.Image.open(io.BytesIO(sheet)) for sheet in sheets + sheets[-2:0:-1])
+    first.save(buffer := io.BytesIO(), "PNG", save_all=True, append_images=rest, duration=FRAME_MILLISECONDS)
+    return buffer.getvalue()
 
 
 def write_report(
-    path: Path, model: Path, checks: Checks, made: list[list[Redrawn]], models: tuple[Recognizer, Recognizer]
+    path: Path, checks: dict[str, list[Subject]], batches: list[Batch], old: Recognizer, new: Recognizer
 ) -> str:
-    sets = {caption: items for caption, items in zip(_CAPTIONS, checks, strict=True) if items}
     rates = {
-        caption: (_rate(models[0], items, items is checks.gestures), _rate(models[1], items, items is checks.gestures))
-        for caption, items in sets.items()
+        caption: (_rate(old, caption, subjects), _rate(new, caption, subjects))
+        for caption, subjects in checks.items()
+        if subjects
     }
-    rows = [(caption, len(sets[caption]), *rates[caption]) for caption in sets]
-    summary = f"{verdict(rates)} To use it: handcue --model {model}"
+    rows = [(caption, len(checks[caption]), *pair) for caption, pair in rates.items()]
+    summary = f"{verdict(rates)} To use it: handcue --model {new.model}"
     sections = [report.Section("Before and after", summary, report.Table(("", "Pictures", "Before", "After"), rows))]
-    for heading, batch in zip(("The pose", "Gestures, through the same generator"), made, strict=True):
-        good = np.mean([one.is_good for one in batch])
-        text = f"Seed, skeleton, result. MediaPipe found the pose in {good:.0%} of {len(batch)}. Only those count."
-        sections.append(report.Section(heading, text, pictures=[report.sheet([one.strip for one in batch[:40]], 5)]))
+    for heading, made, is_good in batches:
+        text = f"Seed, skeleton, result. MediaPipe found the pose in {np.mean(is_good):.0%} of {len(made)}."
+        sections.append(report.Section(heading, f"{text} Only those are trained on.", pictures=[animation(made)]))
     return report.write(path, "Hardening", sections)

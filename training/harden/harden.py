@@ -1,26 +1,34 @@
 """`handcue harden`: from a few examples of a misfiring pose to a model that ignores it."""
 
-from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.gestures import GESTURES, NONE
-from handcue.inference.models.runtime import model_path
-from handcue.training.data.datasets import Warn, read_items
-from handcue.training.data.items import Annotation, Item, LabelledImage, Subject
+from handcue.inference.io.files import refuse_overwrite, write_atomically
+from handcue.inference.models.runtime import model_paths
+from handcue.training import recipe
+from handcue.training.data.datasets import read_items
+from handcue.training.data.files import Warn
+from handcue.training.data.items import Item, Subject
+from handcue.training.data.labels import DEFAULT_RULES, LabelRules
 from handcue.training.engine.run import Run, Setup, digest
 from handcue.training.export.graphs import Cnn3dGraph
-from handcue.training.gan import generate, gesture_gan, goals, seeds
-from handcue.training.harden import comparison, student
+from handcue.training.export.restore import from_int8
+from handcue.training.gan import generate, gesture_gan, goals, mixture, seeds
+from handcue.training.gan.seeds import Clip
+from handcue.training.harden import comparison
+from handcue.training.harden.examples import gesture_shown, read_examples, refuse_gesture
+from handcue.training.harden.student import Student
 from handcue.training.labelling.joints import FindJoints
-from handcue.training.samplers.corpus import is_validation, split_corpus
+from handcue.training.samplers.corpus import Corpus, is_validation, split_corpus
 
-NEGATIVES, POSITIVES, DRAWN_SEEDS = 1000, 500, 300
+NEGATIVES, POSITIVES, DRAWN_SEEDS, CHECKED_SCENES = 600, 300, 200, 1200
+HELD_BACK = 100  # generated pictures of the pose that show whether it fires, before the work and after
 SHARES = (0.16, 0.1, 0.06)  # of training: generated negatives, generated gestures, the examples themselves
-MAX_EXAMPLES = 2000
 
 
 @dataclass(frozen=True)
@@ -30,82 +38,92 @@ class Request:
     data: tuple[Path, ...] = ()
     model: Path | None = None
     dropped: frozenset[str] = frozenset()  # gestures to give up
+    rules: LabelRules = DEFAULT_RULES
+    force: bool = False  # replace the models of another run
+    anyway: bool = False  # go on although the pose never fires
 
 
-def _examples(paths: list[Path], find_joints: FindJoints, warn: Warn) -> list[Subject]:
-    items = read_items(paths, warn, by_label=False)
-    if len(items) > MAX_EXAMPLES:
+def _check_target(request: Request, out: Path) -> None:
+    target = out / f"{recipe.HARDEN.name}.onnx"
+    if request.model and request.model.resolve() in (target.resolve(), out.resolve()):
         raise HandcueError(
-            f"{len(items)} examples are past the limit of {MAX_EXAMPLES}; name other pictures with --data"
+            f"{request.model} is the model in use, and is never overwritten: choose another --out folder"
         )
-    hands = list(map(seeds.main_hand, items, find_joints([item.labelled.image for item in items])))
-    with_hand = {item.name for item, joints in zip(items, hands, strict=True) if joints is not None}
-    for name in dict.fromkeys(item.name for item in items if item.name not in with_hand):
-        warn(f"{name}: no hand was found in this example")
-    if not with_hand:
-        raise HandcueError("no example shows a hand, so there is nothing to generate")
-    marked = ((item, Annotation(NONE, joints)) for item, joints in zip(items, hands, strict=True) if joints is not None)
-    return [(LabelledImage(item.labelled.image, (annotation,)), annotation) for item, annotation in marked]
+    if not target.with_suffix(".pt").exists():  # else this run is resumed, or refused for being another
+        for path in out.glob("*.onnx"):
+            refuse_overwrite(path, request.force)
 
 
-def _gesture_shown(examples: list[Subject], recognizer: Recognizer) -> str | None:
-    """The gesture that both the model and the joints see in most examples."""
-    some = examples[:: len(examples) // 20 + 1]
-    agreed = Counter(
-        pose
-        for labelled, annotation in some
-        if (pose := goals.nearest_pose(annotation.points))
-        in {hand.gesture for hand in recognizer.look(labelled.image).hands}
-    )
-    return next((pose for pose, count in agreed.most_common(1) if count > len(some) / 2), None)
+def _seeds(
+    items: list[Item], corpus: Corpus, kept: list[str], count: int, find_joints: FindJoints, rng: np.random.Generator
+) -> list[Clip]:
+    """The gestures in the data, made up to `count` with drawn ones."""
+    real = seeds.real([item for item in items if not is_validation(item)], kept, find_joints)
+    return real + seeds.drawn(corpus, kept, max(count - len(real), len(kept)), rng)
 
 
-def _check_goal(pose: str | None, request: Request) -> None:
-    if pose in GESTURES and pose not in request.dropped:
-        raise HandcueError(
-            f"this pose is the gesture {pose}, which the model is to keep. To give it up, add --drop {pose}"
-        )
+def _check_that_it_fires(old: Recognizer, pictures: dict[str, list[Subject]], anyway: bool) -> None:
+    fired = {name: sum(bool(comparison.gestures_seen(old, one)) for one in some) for name, some in pictures.items()}
+    counts = " and ".join(f"{fired[name]} of {len(some)} {name}" for name, some in pictures.items() if some)
+    if not any(fired.values()) and not anyway:
+        raise HandcueError(f"this pose never fires ({counts}), so there is nothing to remove. To go on, add --anyway")
+    print(f"The pose fires in {counts}.", flush=True)
+
+
+def _with_own_networks(hardened: Path, model: Path | None) -> Path:
+    """What to give `--model`. A folder's other networks are copied, so that only the 3D-CNN changes."""
+    if model is None or not model.is_dir():
+        return hardened
+    for name, path in (model_paths(model) | {"cnn3d": hardened}).items():
+        if path.parent in (model, hardened.parent):
+            write_atomically(hardened.with_stem(name), path.read_bytes())
+    return hardened.parent
 
 
 def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) -> str:
-    """Returns the verdict."""
-    base, target = request.model or model_path(None, "cnn3d"), setup.out / f"{student.PLAN.name}.onnx"
-    if base.resolve() == target.resolve():
-        raise HandcueError(f"{target} is the model in use, and is never overwritten: choose another --out folder")
-    _check_goal(request.pose, request)
-    network, old, rng = student.from_int8(base), Recognizer(base), np.random.default_rng(setup.seed)
-    examples = [] if request.pose else _examples(request.examples, find_joints, warn)
-    _check_goal(_gesture_shown(examples, old), request)
-    skeletons = (
-        goals.drawn_skeletons(request.pose) if request.pose else [annotation.points for _, annotation in examples]
-    )
+    """Returns the report's text."""
+    kept, rng = [name for name in GESTURES if name not in request.dropped], np.random.default_rng(setup.seed)
+    _check_target(request, setup.out)
+    refuse_gesture(request.pose, kept)
+    old, network = Recognizer(request.model), from_int8(model_paths(request.model)["cnn3d"])
+    examples = [] if request.pose else read_examples(request.examples, request.rules, kept, find_joints, warn)
+    refuse_gesture(gesture_shown(examples, old), kept)
+    shown = [clip[-1] for clip in examples]
+    skeletons = gesture_gan.real_skeletons(request.pose) if request.pose else [hand.points for _, hand in shown]
 
-    items, shown = read_items(list(request.data), warn), [Item(labelled, None, "example") for labelled, _ in examples]
-    run = Run(setup, f"{digest(items + shown)} {request.pose} {sorted(request.dropped)} {old.model_version}")
-    usual, kept = split_corpus(items), [gesture for gesture in GESTURES if gesture not in request.dropped]
-    known = [item for item in items if not is_validation(item)]
-    starts = seeds.jointed(known, kept) + seeds.found(known, kept, find_joints)
-    starts += seeds.drawn(usual[0], kept, max(run.count(DRAWN_SEEDS, 20) - len(starts), len(kept)), rng)
-    # The examples are seeds too, for both labels: their skin, light and room must be no clue either.
+    items, generator = read_items(list(request.data), warn, request.rules), gesture_gan.load()
+    usual = split_corpus(items)
+    starts = _seeds(items, usual[0], kept, setup.count(DRAWN_SEEDS, 20), find_joints, rng)
+    # The examples are a fifth of the seeds, for both labels: their skin, light and room must be no clue either.
     own = examples * (len(starts) // (4 * len(examples)) + 1) if examples else []
-    orders = generate.in_pose(starts + own, skeletons, NONE, run.count(NEGATIVES, 40), rng)
-    gestures = generate.positives(starts, run.count(POSITIVES, 20), rng)
-    for seed, pose in zip(own[: len(gestures) // 2], rng.choice(kept, len(own)).tolist(), strict=False):
-        gestures.append(generate.order(seed, goals.drawn_skeletons(pose), pose, rng))
 
-    generator = gesture_gan.load()
-    made = [generate.redraw(generator, batch, find_joints) for batch in (orders, gestures)]
-    good = [[one.item for one in batch if one.is_good] for batch in made]
-    if not good[0]:
+    def generated(heading: str, jobs: list[generate.Job]) -> comparison.Batch:
+        made = list(generate.paint(generator, jobs))
+        return comparison.Batch(heading, made, generate.shows_goal(made, find_joints))
+
+    def good(batch: comparison.Batch) -> list[Clip]:
+        return [one.clip for one in compress(batch.made, batch.is_good)]
+
+    probe = generated("", generate.in_pose(starts + own, skeletons, NONE, setup.count(HELD_BACK, 12), rng))
+    if not (held_back := [clip[-1] for clip in good(probe)]):
         raise HandcueError("the generator cannot draw this pose: MediaPipe recognised none of its pictures")
-    held_back = len(good[0]) // 8
-    parts = zip((good[0][held_back:], good[1], shown), SHARES, strict=True)
-    added = tuple((usual[0].showing(part), share) for part, share in parts if part)
-    split = student.Mixture(usual[0], added), student.Mixture(usual[1], added)
-    run.fit(student.Student(network, request.dropped), student.PLAN, split)
-    run.ship(Cnn3dGraph(network), student.PLAN, split)
+    _check_that_it_fires(old, {"examples": shown, "generated pictures": held_back}, request.anyway)
 
-    checks = comparison.Checks(
-        shown, good[0][:held_back], *comparison.usual_scenes(usual[1], kept, run.count(1200, 40), rng)
-    )
-    return comparison.write_report(setup.out / "report.html", target, checks, made, (old, Recognizer(target)))
+    negatives = generate.in_pose(starts + own, skeletons, NONE, setup.count(NEGATIVES, 16), rng)
+    positives = generate.in_own_pose(starts, setup.count(POSITIVES, 10), rng)
+    for seed, pose in zip(own[: len(positives) // 2], rng.choice(kept, len(own)).tolist(), strict=False):
+        positives.append(generate.job(seed, goals.drawn_skeletons(pose), pose, rng))
+    batches = [generated("The pose", negatives), generated("Gestures, through the same generator", positives)]
+    sources = zip((*map(good, batches), examples), SHARES, strict=True)
+    added = tuple(part for clips, share in sources for part in mixture.parts(clips, share, usual[0]))
+    split = mixture.Mixture(usual[0], added), mixture.Mixture(usual[1], added)
+
+    pictures = digest(items + [Item(labelled, None, "") for labelled, _ in shown])
+    run = Run(setup, f"{pictures} {request.pose} {sorted(request.dropped)}", parent=old.model_version)
+    run.fit(Student(network, request.dropped), recipe.HARDEN, mixture.mixed_sample, split)
+    hardened = run.ship(Cnn3dGraph(network), recipe.HARDEN.name, mixture.mixed_sample, split)
+
+    checks = {comparison.EXAMPLES: shown, comparison.POSE: held_back}
+    checks |= comparison.usual_scenes(usual[1], kept, setup.count(CHECKED_SCENES, 30), rng)
+    new = Recognizer(_with_own_networks(hardened, request.model))
+    return comparison.write_report(setup.out / "report.html", checks, batches, old, new)
