@@ -22,7 +22,7 @@ from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.widgets.theme import apply_theme
 from handcue.inference import Recognizer
 from handcue.inference.captures import capture as captures
-from handcue.inference.captures.blur import sharp_mask
+from handcue.inference.captures.blur import outlines, sure_hands
 from handcue.inference.captures.capture import Entry, Files, Moment, Role
 from handcue.inference.captures.store import CaptureStore
 from handcue.inference.io import media
@@ -77,7 +77,7 @@ def review(store: CaptureStore) -> None:
 def blurring(path: Path) -> None:
     look = Recognizer().look
     pictures = (entry.still() for entry in entries(path, print) if media.is_picture(entry.path))
-    shares = np.array([sharp_mask(picture, look(picture)).mean() / 255 for picture in pictures])
+    shares = np.array([outlines(picture, sure_hands(look, picture)).mean() / 255 for picture in pictures])
     print(f"{path.name}: of {len(shares):,} faces, {np.sum(shares > 0)} keep a sharp part,", end=" ")
     print(f"{np.sum(shares > VISIBLE)} more than {VISIBLE:.0%} of the picture")
 

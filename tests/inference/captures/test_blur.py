@@ -3,6 +3,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from capturing import seen
 
 from handcue.inference import Box, Hand, HandcueError, Person, Result
 from handcue.inference.captures import capture as captures
@@ -17,8 +18,18 @@ HEAD = Person(0, Box(140, 20, 240, 140))
 FILES = captures.encode(Moment((DETAIL,) * 4, ((HAND,),) * 4), "", person="ana")
 
 
-def blurred(result, label="none"):
-    return blur_faces(lambda _: result, Entry.new(Role.SAMPLE, label), FILES)
+def blurred(result, label="none", drift=0):
+    """In a mirror image, the hands are found again with their joints off by `drift` pixels."""
+    plain = decode_picture(FILES["0.jpg"], "")
+
+    def look(picture):
+        if np.array_equal(picture, plain):
+            return result
+        margin = (picture.shape[1] - plain.shape[1]) // 2
+        joints = [(plain.shape[1] + margin - x, y + margin + drift) for x, y in HAND.joints]
+        return Result((replace(HAND, joints=joints),))
+
+    return blur_faces(look, Entry.new(Role.SAMPLE, label), FILES)
 
 
 def is_sharp(files, name, part=np.s_[:]):
@@ -36,11 +47,16 @@ def test_only_the_hand_stays_sharp(people):
 
 
 @pytest.mark.parametrize(
-    "result",
-    [Result(), Result((HAND,), people=(Person(0, Box(40, 70, 150, 210)),)), Result((replace(HAND, joints=()),))],
-    ids=["hand not found again", "face taken for a hand", "no outline"],
+    ("result", "drift"),
+    [(Result(), 0), (Result((HAND,), people=(Person(0, Box(40, 70, 150, 210)),)), 0), (Result((HAND,)), 30)],
+    ids=["hand not found again", "on a head", "another shape in the mirror"],
 )
-def test_in_doubt_all_is_blurred_and_a_gesture_is_left_out(result):
-    assert not any(is_sharp(blurred(result), name) for name in (*captures.FRAME_FILES, captures.HAND))
+def test_in_doubt_all_is_blurred_and_a_gesture_is_left_out(result, drift):
+    assert not any(is_sharp(blurred(result, drift=drift), name) for name in (*captures.FRAME_FILES, captures.HAND))
     with pytest.raises(HandcueError, match="left out"):
-        blurred(result, "peace")
+        blurred(result, "peace", drift)
+
+
+def test_the_shipped_model_keeps_a_drawn_hand(recognizer):
+    files = blur_faces(recognizer.look, Entry.new(Role.SAMPLE, "peace"), captures.encode(seen("peace"), ""))
+    assert [one.gesture for one in recognizer.look(decode_picture(files["3.jpg"], "")).reactions] == ["peace"]
