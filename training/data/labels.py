@@ -24,7 +24,7 @@ from handcue.training.data.poses import (
 __all__ = ["CURLED", "OUTPUTS", "POSES", "UNKNOWN", "canonical", "gesture_of", "poses_to_outputs", "possible"]
 
 SKIP = "skip"  # the file is left out
-MAX_NAMED = 12  # labels in one message
+MAX_NAMED = 12  # in one message
 
 # Beyond the names in the shipped models' data: MediaPipe's, HaGRID v2's, Jester's, and the usual ones.
 _SPELLINGS = {
@@ -96,7 +96,7 @@ class LabelRules:
 DEFAULT_RULES = LabelRules()
 
 
-def _listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str]) -> str:
     every = list(names)
     return ", ".join(every[:MAX_NAMED]) + (f" and {len(every) - MAX_NAMED} more" if len(every) > MAX_NAMED else "")
 
@@ -151,4 +151,4 @@ class LabelReader:
         advice = f'Say what each means, as in --map "{label}={resembled(label) or "GESTURE"}" (or ={NONE}, or ={SKIP})'
         if not all(map(resembled, self._unknown)) and not self.rules.rest_is_none:
             advice += ", or give --rest-none if all those that you do not map are negatives"
-        raise HandcueError(f"{where}: labels that are not understood: {_listed(named)}. {advice}.")
+        raise HandcueError(f"{where}: labels that are not understood: {listed(named)}. {advice}.")

@@ -1,7 +1,7 @@
 """Turns labelled files into the examples that a last layer is fitted to, and draws the hands that it rehearses."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 
 from handcue.inference.errors import HandcueError
 from handcue.inference.geometry import Box, Image
-from handcue.inference.gestures import NONE
+from handcue.inference.gestures import GESTURES, NONE
 from handcue.inference.io import media
 from handcue.inference.models.cnn3d import load_cnn3d
 from handcue.inference.models.runtime import model_paths
@@ -18,10 +18,9 @@ from handcue.inference.parallel import map_in_order
 from handcue.inference.tracking.tracks import Locator
 from handcue.training.data.catalog import LabelledFile
 from handcue.training.data.datasets import items_of
-from handcue.training.data.files import Warn
 from handcue.training.data.items import Annotation, Item, LabelledImage
 from handcue.training.data.poses import UNKNOWN, gesture_of
-from handcue.training.finetune.fit import Examples
+from handcue.training.finetune.fit import SURE, Examples
 from handcue.training.samplers import samples, scenes
 from handcue.training.samplers.corpus import CROP_MAX_SIDE, Corpus
 from handcue.training.synthesis.pasting import log_uniform, warp
@@ -32,7 +31,7 @@ CONTEXT = 2.6  # a view's side, in hand sizes
 HAND_PX = (36, 96)
 TILT_DEGREES = 7
 
-Embed = Callable[[Image, Box], np.ndarray]
+Reading = tuple[dict[str, float], np.ndarray]  # a network's probabilities, and its embedding
 Seen = tuple[str, dict[str, np.ndarray]]  # a hand's label, and each network's embedding of it
 
 
@@ -41,16 +40,34 @@ class Networks:
 
     def __init__(self, model: Path | None) -> None:
         paths = model_paths(model)
-        self.locator, cnn3d = Locator(model), load_cnn3d(paths["cnn3d"])
-        self.embedders: dict[str, Embed] = {"cnn3d": lambda image, box: cnn3d.read(image, box).embeddings[1][0]}
+        self.locator, self._cnn3d = Locator(model), load_cnn3d(paths["cnn3d"])
+        self.readers: dict[str, Callable[[Image, Box], Reading]] = {"cnn3d": self._read_cnn3d}
         if paths["verifier"].exists():
-            verifier = Verifier(paths["verifier"])
-            self.embedders["verifier"] = lambda image, box: verifier.read(image, box).embedding
+            self.readers["verifier"] = Verifier(paths["verifier"]).read
+
+    def _read_cnn3d(self, image: Image, box: Box) -> Reading:
+        prediction = self._cnn3d.read(image, box)
+        return prediction.poses, prediction.embeddings[1][0]
+
+    def are_sure_of_a_gesture(self, image: Image, box: Box) -> bool:
+        poses = self.locator.tracker.detect(image, box).poses
+        gesture = max(GESTURES, key=poses.__getitem__)
+        return poses[gesture] >= SURE and all(read(image, box)[0][gesture] >= SURE for read in self.readers.values())
 
     def see(self, label: str, image: Image, box: Box, rng: np.random.Generator) -> Seen:
         """In another light, through another camera, and with the tracker's small errors."""
         image, box = samples.filmed(image, rng), samples.as_tracked(box, rng)
-        return label, {name: embed(image, box) for name, embed in self.embedders.items()}
+        return label, {name: read(image, box)[1] for name, read in self.readers.items()}
+
+
+@dataclass
+class Harvest:
+    """What labelled files give."""
+
+    seen: list[Seen] = field(default_factory=list)
+    backgrounds: list[Item] = field(default_factory=list)  # with their hands marked, to draw other hands on
+    suspect: list[str] = field(default_factory=list)  # negatives that are not learned, as they would cost a gesture
+    faults: list[str] = field(default_factory=list)
 
 
 def _hands(item: Item, locator: Locator) -> list[Annotation]:
@@ -80,43 +97,37 @@ def _view(image: Image, box: Box, rng: np.random.Generator) -> tuple[Image, Box]
     return warp(image, affine, size), hand.moved(affine).box
 
 
-def _gathered(seen: Iterable[Seen]) -> dict[str, Examples]:
+def by_network(seen: Iterable[Seen]) -> dict[str, Examples]:
     labels, embeddings = zip(*seen, strict=True)
     return {name: Examples(np.stack([one[name] for one in embeddings]), np.array(labels)) for name in embeddings[0]}
 
 
-def from_files(
-    files: Sequence[LabelledFile], model: Path | None, taught: Collection[str], seed: int, warn: Warn
-) -> tuple[dict[str, Examples], list[Item]]:
-    """Each network's examples, and some of the pictures with their hands marked, to draw other hands on."""
+def from_files(files: Sequence[LabelledFile], model: Path | None, taught: Collection[str], seed: int) -> Harvest:
     views, spacing = min(max(VIEWS // len(files), 1), MAX_VIEWS), len(files) // BACKGROUNDS + 1
 
-    def seen_in(networks: Networks, number: int) -> tuple[list[Seen], list[Item]] | HandcueError:
-        file, rng, seen, backgrounds = files[number], np.random.default_rng([seed, number]), [], []
+    def harvested(networks: Networks, number: int) -> Harvest:
+        file, rng, own = files[number], np.random.default_rng([seed, number]), Harvest()
+        count = 1 if media.is_video(file.entry.path) else views
         try:
             for item in items_of(file):
                 hands, image = _hands(item, networks.locator), item.labelled.image
                 for hand in (hand for hand in hands if hand.pose != UNKNOWN):
                     label = file.taught if file.taught in taught else gesture_of(hand.pose)
-                    count = 1 if media.is_video(file.entry.path) else views
-                    seen += [networks.see(label, *_view(image, hand.box, rng), rng) for _ in range(count)]
+                    if label == NONE and networks.are_sure_of_a_gesture(image, hand.box):
+                        own.suspect = [item.name]
+                    else:
+                        own.seen += [networks.see(label, *_view(image, hand.box, rng), rng) for _ in range(count)]
                 if number % spacing == 0 and hands and max(image.shape[:2]) > CROP_MAX_SIDE:
-                    backgrounds = [replace(item, labelled=LabelledImage(image, tuple(hands)), pose=None)]
+                    own.backgrounds = [replace(item, labelled=LabelledImage(image, tuple(hands)), pose=None)]
         except HandcueError as error:
-            return error
-        return seen, backgrounds
+            own.faults = [str(error)]
+        return own
 
-    every: list[Seen] = []
-    pictures: list[Item] = []
-    for outcome in map_in_order(seen_in, range(len(files)), lambda: Networks(model)):
-        if isinstance(outcome, HandcueError):
-            warn(str(outcome))
-        else:
-            every += outcome[0]
-            pictures += outcome[1]
-    if not every:
-        raise HandcueError("no hand was found in these files, so there is nothing to learn from them")
-    return _gathered(every), pictures
+    whole = Harvest()
+    for own in map_in_order(harvested, range(len(files)), lambda: Networks(model)):
+        for name, values in vars(own).items():
+            getattr(whole, name).extend(values)
+    return whole
 
 
 def drawn(backgrounds: list[Item], model: Path | None, count: int, seed: int) -> dict[str, Examples]:
@@ -131,4 +142,4 @@ def drawn(backgrounds: list[Item], model: Path | None, count: int, seed: int) ->
         image, hand = stage.film(np.full(2, size / 2), hand_px)
         return networks.see(gesture_of(hand.pose), image, hand.box, rng)
 
-    return _gathered(map_in_order(seen, range(count), lambda: Networks(model)))
+    return by_network(map_in_order(seen, range(count), lambda: Networks(model)))

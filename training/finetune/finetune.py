@@ -15,6 +15,7 @@ from handcue.inference.models.cnn3d import load_cnn3d
 from handcue.inference.models.runtime import model_paths
 from handcue.training.data.catalog import LabelledFile
 from handcue.training.data.files import Warn
+from handcue.training.data.labels import listed
 from handcue.training.evaluation import page
 from handcue.training.evaluation.evaluate import TUNED_ON, evaluate, fingerprint, tuned_on
 from handcue.training.evaluation.trials import expected_gesture
@@ -53,18 +54,29 @@ def hold_out(files: Sequence[LabelledFile], seed: int) -> tuple[list[LabelledFil
 def _write_model(files: Sequence[LabelledFile], request: Request, warn: Warn) -> Iterator[str]:
     """Yields notes for the user."""
     base, seed, paths = request.base, request.seed, model_paths(request.base)
-    heads = {name: read_head(paths[name]) for name in examples.Networks(base).embedders}
+    heads = {name: read_head(paths[name]) for name in examples.Networks(base).readers}
     taught = load_cnn3d(paths["cnn3d"]).taught
     wanted = {file.taught: file.emoji for file in files if file.taught and request.taught_as_classes}
     if request.taught_as_classes and not wanted:
         raise HandcueError("--taught: these files hold no taught gesture")
-    new, backgrounds = examples.from_files(files, base, taught | wanted, seed, warn)
+    harvest = examples.from_files(files, base, taught | wanted, seed)
+    for fault in harvest.faults:
+        warn(fault)
+    suspect = (
+        f"{len(harvest.suspect)} negatives were not learned, as every network is sure that they show a gesture, which "
+        f"they would cost: {listed(harvest.suspect)}. Relabel them, or see `handcue harden`."
+    )
+    if not harvest.seen:
+        raise HandcueError(suspect if harvest.suspect else "no hand was found in these files, so nothing is learned")
+    if harvest.suspect:
+        yield suspect
+    new = examples.by_network(harvest.seen)
     for name in (name for name in wanted if name not in taught and name in new["cnn3d"].labels):
         heads["cnn3d"] = heads["cnn3d"].with_class(name, new["cnn3d"][new["cnn3d"].labels == name].embeddings)
         taught[name] = wanted[name]
         yield f"The taught gesture {name!r} is now a class of the model."
-    drawn = examples.drawn(backgrounds, base, max(round(DRAWN_HANDS * request.length), MIN_DRAWN_HANDS), seed)
-    fits = {name: refit(head, new[name], drawn[name], np.random.default_rng(seed)) for name, head in heads.items()}
+    drawn = examples.drawn(harvest.backgrounds, base, max(round(DRAWN_HANDS * request.length), MIN_DRAWN_HANDS), seed)
+    fits = {name: refit(head, new[name], drawn[name]) for name, head in heads.items()}
     cause = "Look for gestures among the negatives: `handcue evaluate DATA --report FILE` shows them."
     if (strength := max(share for _, share in fits.values())) == 0:
         raise HandcueError(f"no model was written, as learning these files would lose gestures. {cause}")

@@ -6,15 +6,16 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
-from handcue.inference.gestures import GESTURES, NONE
+from handcue.inference.gestures import GESTURES
 from handcue.training.finetune.head import Head
 
-NEW_WEIGHT = 2.0  # of all the new examples' loss, against that of all the rehearsal
-PULL = 0.03  # towards the weights that it started from
-MAX_BLEND = 0.5  # the largest share of a real negative in a drawn gesture
-ITERATIONS = 60
-# The most that it may lose of the drawn gestures that it knew: of all, and of any one gesture.
-MAX_LOSS, MAX_GESTURE_LOSS = 0.01, 0.05
+NEW_WEIGHT = 8.0  # of all the new examples' loss, against that of all the rehearsal
+PULL = 0.05  # towards the weights that it started from
+ITERATIONS = 30
+SURE = 0.9  # a network's probability
+# The most that it may lose of the drawn gestures that it was sure of: of all, and of any one gesture.
+# Honest negatives take about 3% and 30%, at no cost to real gestures: drawn hands lie nearer to them.
+MAX_LOSS, MAX_GESTURE_LOSS = 0.05, 0.5
 STRENGTHS = (1, 0.8, 0.6, 0.4, 0.2, 0)
 
 
@@ -37,15 +38,6 @@ class Examples:
     @property
     def gestures(self) -> "Examples":
         return self[np.isin(self.labels, GESTURES)]
-
-
-def _blended(drawn: Examples, real: Examples, rng: np.random.Generator) -> Examples:
-    """Drawn gestures, each moved part of the way to a real negative, so that looking real is no clue to `none`."""
-    gestures, negatives = drawn.gestures, real[real.labels == NONE].embeddings
-    if not len(negatives):
-        return gestures[:0]
-    share = rng.uniform(0, MAX_BLEND, (len(gestures), 1)).astype(np.float32)
-    return Examples((1 - share) * gestures.embeddings + share * rng.choice(negatives, len(gestures)), gestures.labels)
 
 
 def _balanced(labels: np.ndarray) -> np.ndarray:
@@ -84,17 +76,17 @@ def _fitted(head: Head, new: Examples, rehearsed: Examples) -> Head:
 
 
 def _forgets(old: Head, new: Head, checks: Examples) -> bool:
-    known, kept = (head.answers(checks.embeddings) == checks.labels for head in (old, new))
-    lost = known.astype(int) - kept
+    checks = checks[old.probability(checks.embeddings, checks.labels) >= SURE]
+    lost = new.probability(checks.embeddings, checks.labels) < 0.5
     by_gesture = (lost[checks.labels == gesture] for gesture in set(checks.labels))
     return lost.sum() > max(MAX_LOSS * len(lost), 1) or any(
         own.sum() > max(MAX_GESTURE_LOSS * len(own), 1) for own in by_gesture
     )
 
 
-def refit(head: Head, new: Examples, drawn: Examples, rng: np.random.Generator) -> tuple[Head, float]:
+def refit(head: Head, new: Examples, drawn: Examples) -> tuple[Head, float]:
     """The new layer, and the share of the change that was kept: less than 1 if more would lose gestures."""
     rehearsed, checks = drawn[: len(drawn) * 2 // 3], drawn[len(drawn) * 2 // 3 :].gestures
-    fitted = _fitted(head, new, rehearsed + _blended(rehearsed, new, rng))
+    fitted = _fitted(head, new, rehearsed)
     strength = next(share for share in STRENGTHS if not _forgets(head, head.towards(fitted, share), checks))
     return head.towards(fitted, strength), strength

@@ -29,9 +29,9 @@ class Head:
     def logits(self, embeddings: np.ndarray) -> np.ndarray:
         return embeddings @ self.weight.T + self.bias
 
-    def answers(self, embeddings: np.ndarray) -> np.ndarray:
-        """The likeliest label of each."""
-        return np.array(self.labels)[(softmax(self.logits(embeddings), axis=1) @ self.to_labels).argmax(1)]
+    def probability(self, embeddings: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """Of each embedding's own label."""
+        return (softmax(self.logits(embeddings), axis=1) * self.allowed(labels)).sum(1)
 
     def allowed(self, labels: np.ndarray) -> np.ndarray:
         """For each label, the poses that are right for it. One that this network lacks is no gesture to it."""

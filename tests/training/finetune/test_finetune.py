@@ -60,6 +60,12 @@ def test_a_taught_gesture_becomes_a_class_and_the_others_stay(tmp_path):
         assert gestures(new, scene(pose)) == [pose]
 
 
+def test_true_gestures_labelled_none_are_named_and_not_learned(tmp_path, capsys):
+    save(tmp_path / "none" / "slip.png", scene("peace"))
+    assert cli.main(["train", str(tmp_path / "none"), *QUICK, f"--out={tmp_path / 'new'}"]) != 0
+    assert "slip.png. Relabel" in capsys.readouterr().err and not (tmp_path / "new").exists()
+
+
 def test_negatives_are_learned_people_are_held_out_and_nothing_is_overwritten(tmp_path, capsys):
     def leaning(seed):
         return scene("finger_raise", seed=seed, degrees=50)

@@ -15,11 +15,12 @@ def examples(centre, label, count, seed=0):
 
 def refitted(new):
     rng, drawn = np.random.default_rng(0), examples(PEACE, "peace", 600, 1) + examples(IDLE, "none", 600, 2)
-    return refit(HEAD, new, drawn[rng.permutation(len(drawn))], rng)
+    return refit(HEAD, new, drawn[rng.permutation(len(drawn))])
 
 
 def share(head, centre, label):
-    return np.mean(head.answers(examples(centre, label, 500, 3).embeddings) == label)
+    tried = examples(centre, label, 500, 3)
+    return np.mean(head.probability(tried.embeddings, tried.labels) > 0.5)
 
 
 def test_a_look_alike_is_unlearned_and_the_gesture_is_kept():
