@@ -69,7 +69,7 @@ class CaptureLibrary(QObject):
 
     def use_model(self, model: Model, version: str) -> None:
         self.model, self.model_version = model, version
-        self._tasks.run(partial(self._enrol, model), self.personalization_changed.emit)
+        self._enrol_later()
 
     def add(
         self,
@@ -193,7 +193,7 @@ class CaptureLibrary(QObject):
 
             self._tasks.run(action, finished)
             if may_personalize:
-                self._tasks.run(partial(self._enrol, self.model), self.personalization_changed.emit)
+                self._enrol_later()
 
         def reverse(action: Work, message: str) -> None:
             run(action, partial(self.messages.status.emit, message))
@@ -216,6 +216,13 @@ class CaptureLibrary(QObject):
     def _warn_of(self, errors: list[str], first: Iterable[str] = ()) -> None:
         more = [f"And {len(errors) - MAX_ERRORS_SHOWN} more."] if errors[MAX_ERRORS_SHOWN:] else []
         self.messages.warning.emit("\n".join([*first, *errors[:MAX_ERRORS_SHOWN], *more]))
+
+    def _enrol_later(self) -> None:
+        def finished(model: Model, personalization: Personalization) -> None:
+            if model == self.model:  # another model's vectors do not compare
+                self.personalization_changed.emit(personalization)
+
+        self._tasks.run(partial(self._enrol, self.model), partial(finished, self.model))
 
     def _enrol(self, model: Model) -> Personalization:
         """Task thread. With nothing to enrol, it loads no network."""

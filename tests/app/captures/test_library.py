@@ -53,3 +53,11 @@ def test_recognition_gets_its_answer_whatever_fails_to_load(captures, store, set
     assert [one.emoji for one in enrolled] == [{"three": "🎉"}, {"three": "🎉"}, {}]
     damaged, failed = parts.warnings
     assert "record is damaged" in damaged and "could not be loaded" in failed
+
+
+def test_only_the_newest_model_gets_an_answer(captures, settled):
+    captures.library.personalization_changed.connect((enrolled := []).append)
+    captures.library.use_model("earlier.onnx", "")
+    captures.library.use_model(None, "")
+    settled()
+    assert len(enrolled) == 1
