@@ -6,10 +6,11 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
-from handcue.inference.gestures import GESTURES
+from handcue.inference.gestures import GESTURES, NONE
 from handcue.training.finetune.head import Head
 
-NEW_WEIGHT = 8.0  # of all the new examples' loss, against that of all the rehearsal
+# The weight of each label's new examples, against 1 for the rehearsal. A taught gesture misfires if it weighs more.
+WEIGHTS, TAUGHT_WEIGHT = {NONE: 8.0} | dict.fromkeys(GESTURES, 1.0), 0.1
 PULL = 0.05  # towards the weights that it started from
 ITERATIONS = 30
 SURE = 0.9  # a network's probability
@@ -40,17 +41,17 @@ class Examples:
         return self[np.isin(self.labels, GESTURES)]
 
 
-def _balanced(labels: np.ndarray) -> np.ndarray:
-    """Weights that sum to 1, by which a rare label counts for more than its share."""
-    _, index, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    weights = counts[index] ** -0.5
-    return weights / weights.sum()
+def _weights(labels: np.ndarray) -> np.ndarray:
+    """Each label's weight, shared among its examples."""
+    names, index, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    totals = np.array([WEIGHTS.get(name, TAUGHT_WEIGHT) for name in names])
+    return (totals / counts)[index]
 
 
 def _fitted(head: Head, new: Examples, rehearsed: Examples) -> Head:
     """Minimises the cross-entropy of the poses that each label allows. The change is pulled towards zero."""
     every = new + rehearsed
-    weights = np.concatenate([NEW_WEIGHT * _balanced(new.labels), np.full(len(rehearsed), 1 / len(rehearsed))])
+    weights = np.concatenate([_weights(new.labels), np.full(len(rehearsed), 1 / len(rehearsed))])
     mean = every.embeddings.mean(0)
     scale = (every.embeddings - mean).std()
     inputs = np.pad((every.embeddings - mean) / scale, ((0, 0), (0, 1)), constant_values=1)
