@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
-from PySide6.QtGui import QAccessible
+from PySide6.QtGui import QAccessible, QFontDatabase
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
@@ -279,6 +279,8 @@ def test_every_control_has_a_name_and_tab_reaches_it(window):
 
 @pytest.mark.parametrize("size_wh", [(480, 640), (820, 500), (3840, 2160)])
 def test_nothing_is_cut_off_or_overlaps(window, size_wh):
+    if not QFontDatabase.families():
+        pytest.skip("Qt finds no fonts here, so text has no true size")
     window.session.commands.camera_off()
     window.resize(*size_wh)
     for _ in every_page(window):
