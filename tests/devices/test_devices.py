@@ -18,7 +18,7 @@ from handcue.app.sources.parse import parse_source
 from handcue.app.support import v4l2
 from handcue.inference import HandcueError
 
-THUMB = cv2.resize(scene("thumb_up"), (320, 180), interpolation=cv2.INTER_AREA)
+ROOM, THUMB = (cv2.resize(scene(pose), (320, 180), interpolation=cv2.INTER_AREA) for pose in (None, "thumb_up"))
 WEBCAM = "node_types=1 num_inputs=1 vid_cap_nr=2"  # vivid's test picture, at /dev/video2
 
 
@@ -45,8 +45,9 @@ def run(stack):
 
 @pytest.fixture
 def feed_clip(run, until, tmp_path):
-    def fed(*encoding):
-        clip = save_video(tmp_path / "clip.avi", [THUMB + np.uint8(n) for n in range(3)])
+    def fed(pictures, *encoding):
+        """They flicker a little, as a camera's do."""
+        clip = save_video(tmp_path / "clip.avi", [picture + np.uint8(n % 3) for n, picture in enumerate(pictures)])
         run("ffmpeg", "-v", "error", "-re", "-stream_loop", "-1", "-i", clip, *encoding, "-f", "v4l2", "/dev/video0")
         until(list_cameras)
 
@@ -73,6 +74,10 @@ def changed_pixels(picture):
     return (cv2.absdiff(picture, THUMB).max(2) > 60).sum()
 
 
+def yellow_pixels(picture):
+    return (cv2.subtract(picture[..., 2], picture[..., 0]) > 130).sum()
+
+
 def holds(pid, path):
     for link in Path(f"/proc/{pid}/fd").iterdir():
         with suppress(OSError):
@@ -85,7 +90,7 @@ def test_a_clip_comes_out_with_its_emoji_through_a_pause_and_a_change_of_camera(
     plug, feed_clip, new_session, join_meeting, until
 ):
     plug("v4l2loopback", "devices=2 video_nr=0,1 exclusive_caps=1,1 card_label=Webcam,Spare")
-    feed_clip("-c:v", "copy")
+    feed_clip([ROOM] * 12 + [THUMB] * 30, "-c:v", "copy")
     session, sent = new_session(None), []
     session.reactions.sent.connect(sent.append)
     session.settings.change(virtual_camera=True, resolution=360)
@@ -96,8 +101,8 @@ def test_a_clip_comes_out_with_its_emoji_through_a_pause_and_a_change_of_camera(
         next(parse_source("/dev/video1").frames(Event()))
 
     meeting = join_meeting(1)
-    until(lambda: sent and 200 < changed_pixels(seen(meeting)) < THUMB.size / 6)
-    assert sent[0].gesture == "thumb_up"
+    until(lambda: yellow_pixels(seen(meeting)) > 100)
+    assert {reaction.gesture for reaction in sent} == {"thumb_up"}
     session.commands.pause()
     session.commands.take_back()
     until(lambda: changed_pixels(seen(meeting)) < 100)
@@ -156,7 +161,7 @@ def test_in_the_background_the_webcam_opens_and_closes_with_the_reader(plug, hom
 
 def test_a_yuyv_camera_gives_true_colours(plug, feed_clip):
     plug("v4l2loopback", "video_nr=0 exclusive_caps=1 card_label=Webcam")
-    feed_clip("-pix_fmt", "yuyv422")
+    feed_clip([THUMB] * 3, "-pix_fmt", "yuyv422")
     with closing(Camera().frames(Event())) as frames:
         assert cv2.absdiff(next(islice(frames, 2, None)).bgr(), THUMB).mean() < 4
 
