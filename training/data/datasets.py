@@ -18,7 +18,7 @@ from handcue.training.data.files import Entry, Warn, entries
 from handcue.training.data.items import Item, LabelledImage
 from handcue.training.data.labels import DEFAULT_RULES, LabelRules
 
-__all__ = ["Entry", "Warn", "entries", "read_items"]
+__all__ = ["entries", "read_items"]
 
 MAX_SIDE = 640  # larger pictures are kept at this size
 CLIP_GAP_SECONDS = 0.2
@@ -72,14 +72,9 @@ def _on_disk(items: Iterator[Item], folder: Path) -> list[Item]:
 
 
 def read_items(
-    sources: list[Path],
-    warn: Warn,
-    rules: LabelRules = DEFAULT_RULES,
-    scratch: Path | None = None,
-    by_label: bool = True,
+    sources: list[Path], warn: Warn, rules: LabelRules = DEFAULT_RULES, scratch: Path | None = None
 ) -> list[Item]:
     """Every picture, decoded: into memory, or into a file in `scratch`. What cannot be read is reported."""
-    rules = rules if by_label else replace(rules, rest_is_none=True)
     decoded = _decoded(read_catalog(sources, warn, rules), warn)
     items = _on_disk(decoded, scratch) if scratch else list(decoded)
     if sources and not items:

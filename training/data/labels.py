@@ -10,18 +10,7 @@ from functools import cache
 
 from handcue.inference.errors import HandcueError
 from handcue.inference.gestures import EMOJI, NO_HAND, NONE, WAVE
-from handcue.training.data.poses import (
-    CURLED,
-    OUTPUTS,
-    POSE_NAMES,
-    POSES,
-    UNKNOWN,
-    gesture_of,
-    poses_to_outputs,
-    possible,
-)
-
-__all__ = ["CURLED", "OUTPUTS", "POSES", "UNKNOWN", "canonical", "gesture_of", "poses_to_outputs", "possible"]
+from handcue.training.data.poses import POSE_NAMES, UNKNOWN, gesture_of
 
 SKIP = "skip"  # the file is left out
 MAX_NAMED = 12  # in one message
