@@ -25,7 +25,7 @@ from handcue.training.samplers import samples, scenes
 from handcue.training.samplers.corpus import CROP_MAX_SIDE, Corpus
 from handcue.training.synthesis.pasting import log_uniform, warp
 
-VIEWS, MAX_VIEWS = 4000, 16  # of all files together, and of one hand
+VIEWS, MAX_VIEWS = 2000, 16  # of all files together, and of one hand
 BACKGROUNDS = 200
 CONTEXT = 2.6  # a view's side, in hand sizes
 HAND_PX = (36, 96)

@@ -25,7 +25,7 @@ from handcue.training.finetune.head import read_head, write_head
 from handcue.training.provenance import provenance
 
 HELD_OUT = (0.2, 0.5)  # the share of files that is wanted, and the most that one large group may make it
-DRAWN_HANDS, MIN_DRAWN_HANDS = 4500, 300
+DRAWN_HANDS, MIN_DRAWN_HANDS = 3600, 300
 REPORT = "report.html"
 
 
