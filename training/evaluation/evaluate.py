@@ -8,8 +8,8 @@ from pathlib import Path
 from handcue.inference import HandcueError, Options
 from handcue.inference.models.cnn3d import SIX_LAYERS, WHOLE_FRAMES
 from handcue.inference.models.runtime import Model, model_paths
-from handcue.training.data.catalog import LabelledFile
 from handcue.training.data.files import Warn
+from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.evaluation import statistics
 from handcue.training.evaluation.results import PERSON, Evaluation, Scores, cell
 from handcue.training.evaluation.trials import expected_gesture, run_trials

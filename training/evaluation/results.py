@@ -10,8 +10,8 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from handcue.inference.gestures import NONE
 from handcue.inference.io import media
-from handcue.training.data.catalog import LabelledFile
 from handcue.training.data.formats.sheet import column_key
+from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.evaluation import statistics
 from handcue.training.evaluation.statistics import Comparison, Verdict
 from handcue.training.evaluation.trials import Trial

@@ -11,8 +11,8 @@ from handcue.inference.gestures import EMOJI, NONE, OFF_BY_DEFAULT, WAVE
 from handcue.inference.io import media
 from handcue.inference.parallel import map_in_order
 from handcue.inference.recordings import play
-from handcue.training.data.catalog import LabelledFile
 from handcue.training.data.files import Entry, Warn
+from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.data.poses import UNKNOWN
 
 Fired = tuple[str, ...]

@@ -16,9 +16,9 @@ from handcue.inference.models.runtime import model_paths
 from handcue.inference.models.verifier import Verifier
 from handcue.inference.parallel import map_in_order
 from handcue.inference.tracking.tracks import Locator
-from handcue.training.data.catalog import LabelledFile
 from handcue.training.data.datasets import items_of
 from handcue.training.data.items import Annotation, Item, LabelledImage
+from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.data.poses import UNKNOWN, gesture_of
 from handcue.training.finetune.fit import SURE, Examples
 from handcue.training.samplers import samples, scenes

@@ -13,8 +13,8 @@ from handcue.inference import HandcueError, Options, Recognizer
 from handcue.inference.io.files import write_atomically
 from handcue.inference.models.cnn3d import load_cnn3d
 from handcue.inference.models.runtime import model_paths
-from handcue.training.data.catalog import LabelledFile
 from handcue.training.data.files import Warn
+from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.data.labels import listed
 from handcue.training.evaluation import page
 from handcue.training.evaluation.evaluate import TUNED_ON, evaluate, fingerprint, tuned_on

@@ -143,6 +143,16 @@ def test_a_missing_picture_is_not_replaced_by_its_namesake(tmp_path):
     assert len(told) == 1 and "'b.jpg', which is not there" in told[0]
 
 
+def test_a_picture_without_a_box_is_a_negative_unless_its_folder_is_a_gesture(tmp_path):
+    write(
+        tmp_path, "like/a.jpg", "rooms/b.jpg", **{"all.json": coco("like/a.jpg", "rooms/b.jpg") | {"annotations": []}}
+    )
+    assert [(file.pose, file.hands) for file in read_catalog([tmp_path], pytest.fail)] == [
+        ("thumb_up", None),
+        (None, ()),
+    ]
+
+
 def test_a_null_category_is_a_hand_of_any_pose_and_a_face_is_no_hand(tmp_path):
     stated = coco(*FLAT)
     stated["annotations"][0]["category_id"], stated["categories"][2]["name"] = None, "Face"
@@ -169,6 +179,7 @@ def test_a_picture_with_a_bad_annotation_is_named_and_left_out(tmp_path, files, 
     [
         (("like/a.jpg", "thankyou/b.jpg"), {}, "not understood: 'thankyou'"),
         (("like/anna/a.jpg", "thankyou/anna/b.jpg"), {}, "not understood: 'thankyou'"),
+        (("hands/like/a.jpg", "hands/thankyou/b.jpg"), {}, "not understood: 'thankyou'"),
         (FLAT, {}, "not understood: 'images'"),
         (FLAT, {"labels/a.txt": f"3 {YOLO_BOX}"}, "not understood: '3'"),
         (FLAT, {"images/a.xml": voc("livelong")}, "not understood: 'livelong'"),

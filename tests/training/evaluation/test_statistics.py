@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from handcue.inference import Box, Reaction
-from handcue.training.data.catalog import LabelledFile
 from handcue.training.data.files import Entry
+from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.evaluation.statistics import compare, rate, sign_flip_p
 from handcue.training.evaluation.trials import Trial, sweep
 

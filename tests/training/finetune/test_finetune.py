@@ -12,8 +12,8 @@ from handcue.app.cli import main as cli
 from handcue.inference import Recognizer
 from handcue.inference.io.media import encode_picture
 from handcue.inference.models.cnn3d import load_cnn3d
-from handcue.training.data.catalog import LabelledFile
 from handcue.training.data.files import Entry
+from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.finetune import finetune
 
 QUICK = ["--from=shipped", "--quick"]

@@ -39,8 +39,9 @@ def _label(names: list[str], labels: LabelReader) -> Folder | None:
         return Folder(next((name for name in mapped if labels.mapped(name) == SKIP), mapped[-1]))
     poses = {name: pose for name in reversed(names) if (pose := canonical(name))}
     meanings = {name: pose if pose == WAVE else gesture_of(pose) for name, pose in poses.items() if pose != UNKNOWN}
-    if not meanings:
-        return Folder(next(iter(poses))) if poses else None
+    if not meanings:  # `hands/` is a label only at the end of a path: above others, it is the data set's name
+        last = next((name for name in reversed(names) if not _is_generic(name)), None)
+        return Folder(last) if last in poses else None
     label = next((name for name in meanings if poses[name] == NO_HAND), next(iter(meanings)))
     return Folder(label, rival=next((name for name in meanings if meanings[name] != meanings[label]), ""))
 
@@ -62,7 +63,7 @@ def read(
     known = {folder: _label(names, labels) for folder, names in paths.items()}
     own = _names(root, root.parent) if root.name else []
     if not any(known.values()):
-        known = dict.fromkeys(paths, _label(own, labels))
+        known = {folder: _label([*own, *names], labels) for folder, names in paths.items()}
 
     # A zip is a data set of its own: the names of several are no people.
     others: dict[tuple[str, ...], dict[PurePosixPath, list[str]]] = defaultdict(dict)
@@ -83,7 +84,7 @@ def read(
         if folder in annotated or folder in above:  # a stray picture, or one that the annotations do not list
             return Folder()
         # An unknown label is likeliest to stand where the known ones do.
-        names = names[-[*(parent in above for parent in folder.parents), True].index(True) - 1 :]
+        names = names[-1 - sum(parent not in above for parent in folder.parents) :]
         usual = [names[-height] for height, _ in heights.most_common(1) if height <= len(names)]
         guesses = [name for name in (*usual, *reversed(names)) if not _is_generic(name)]
         return Folder(next(iter(guesses if understood else [*guesses, *reversed(names), *own]), ""))
