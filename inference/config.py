@@ -98,7 +98,7 @@ class Scoring:
     tracker_weight: float = 0.2
     cnn3d_weight: float = 0.2
     verifier_weight: float = 0.6
-    tuned_weight: float = 0.2  # of a 3D-CNN that the user trained further, so that it can veto alone
+    tuned_weight: float = 1.0  # of a 3D-CNN that the user trained further, so that it can veto alone
     hopeless: float = 0.02  # below this from the smaller networks, no larger one is asked
     doubtful: tuple[float, float] = (0.15, 0.93)  # the verifier also sees the mirror image of a score between these
     surely_held: float = 0.9  # an unchanged hand that was held so surely is not given to the 3D-CNN again

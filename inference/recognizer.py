@@ -37,7 +37,7 @@ class Recognizer:
         """`model` is a 3D-CNN's file, or a folder made by `handcue train`. What it lacks is the shipped one."""
         paths, self._locator = model_paths(model), Locator(model)
         cnn3d = load_cnn3d(paths["cnn3d"])
-        self._scorer = Scorer(cnn3d, Verifier(paths["verifier"]) if paths["verifier"].exists() else None)
+        self._scorer = Scorer(cnn3d, Verifier(paths["verifier"]))
         self.model, self.model_version = model, cnn3d.version
         self.taught = cnn3d.taught  # gestures that the model was fine-tuned to know, and their emoji
         self.options = options or Options()

@@ -79,7 +79,7 @@ def _best(poses: Mapping[str, float], options: Options) -> float:
 
 
 class Scorer:
-    def __init__(self, cnn3d: Cnn3d, verifier: Verifier | None) -> None:
+    def __init__(self, cnn3d: Cnn3d, verifier: Verifier) -> None:
         self._cnn3d, self._verifier = cnn3d, verifier
         self._histories: WeakKeyDictionary[Track, _History] = WeakKeyDictionary()
 
@@ -128,8 +128,6 @@ class Scorer:
     ) -> Scores:
         """The smaller networks' scores, with the verifier's whenever the hand is still enough to fire."""
         limits, box, rough = CONFIG.scoring, prediction.box, fused(opinions)
-        if self._verifier is None:
-            return rough
         last = history.verification if history.verification and history.verification.fits(box, rough) else None
 
         def with_answers(answers: list[Scores]) -> Scores:
