@@ -33,7 +33,7 @@ application = QApplication([])
 window = Window(session := Session(Recognizer(), DEMO))
 def store(result, moment, seconds):
     session.settings.change(reduce_motion=not session.settings.current.reduce_motion)
-    session.captures.recorder.store(moment, "none", then=lambda: print(flush=True))
+    session.captures.recorder.store(moment, "none", then=lambda: print("stored", flush=True))
 session.pipeline.looked.connect(store)
 window.show()
 session.start()
@@ -41,9 +41,11 @@ application.exec()
 """
 
 
-def run_until(seconds: float | None, *arguments: str, **environment: str) -> str:
+def run_until(seconds: float | None, *arguments: str, once_printing: bool = False, **environment: str) -> str:
     """What Python printed before it ended, or was killed with its children."""
     with psutil.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, env=os.environ | environment) as process:
+        if once_printing:
+            process.stdout.raw.read(1)  # unbuffered, as `communicate` reads past the buffer
         try:
             output = process.communicate(timeout=seconds)[0]
         except subprocess.TimeoutExpired:
@@ -58,8 +60,9 @@ def run_until(seconds: float | None, *arguments: str, **environment: str) -> str
 
 def kill_app(home: Path, rng: np.random.Generator) -> None:
     confirmed = 0
-    for seconds in rng.uniform(0.5, 5, 4 * KILLS):
-        confirmed += run_until(seconds, "-c", BUSY_APP, HANDCUE_HOME=str(home), QT_QPA_PLATFORM="offscreen").count("\n")
+    environment = {"HANDCUE_HOME": str(home), "QT_QPA_PLATFORM": "offscreen"}
+    for number, seconds in enumerate(rng.uniform(0.1, 2, 4 * KILLS)):  # one kill in four comes as it starts
+        confirmed += run_until(seconds, "-c", BUSY_APP, once_printing=number % 4 > 0, **environment).count("\n")
         SettingsFile(home / "settings.json", sys.exit)
     store = CaptureStore(home / "captures")
     if left := [path for path in home.rglob("*.jpg") if store.folder not in path.parents]:
