@@ -57,6 +57,8 @@ def react(qtbot, source):
     def reacted(window, pose):
         with qtbot.waitSignal(window.session.reactions.sent, timeout=PATIENCE_MS) as sent:
             source.frame = scene(pose)
+        for _ in range(2):  # until every part has heard of that frame
+            qtbot.waitSignal(window.session.pipeline.looked, timeout=PATIENCE_MS).wait()
         return sent.args[0]
 
     return reacted
