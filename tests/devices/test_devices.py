@@ -18,7 +18,12 @@ from handcue.app.sources.parse import parse_source
 from handcue.app.support import v4l2
 from handcue.inference import HandcueError
 
-ROOM, THUMB = (cv2.resize(scene(pose), (320, 180), interpolation=cv2.INTER_AREA) for pose in (None, "thumb_up"))
+
+def small(*arguments):
+    return cv2.resize(scene(*arguments), (320, 180), interpolation=cv2.INTER_AREA)
+
+
+THUMB = small("thumb_up")
 WEBCAM = "node_types=1 num_inputs=1 vid_cap_nr=2"  # vivid's test picture, at /dev/video2
 
 
@@ -90,7 +95,8 @@ def test_a_clip_comes_out_with_its_emoji_through_a_pause_and_a_change_of_camera(
     plug, feed_clip, new_session, join_meeting, until
 ):
     plug("v4l2loopback", "devices=2 video_nr=0,1 exclusive_caps=1,1 card_label=Webcam,Spare")
-    feed_clip([ROOM] * 12 + [THUMB] * 30, "-c:v", "copy")
+    drifting = [small("thumb_up", x) for x in range(185, 215)]  # one that never moves is taken for a poster
+    feed_clip([small()] * 12 + drifting, "-c:v", "copy")
     session, sent = new_session(None), []
     session.reactions.sent.connect(sent.append)
     session.settings.change(virtual_camera=True, resolution=360)
@@ -105,7 +111,7 @@ def test_a_clip_comes_out_with_its_emoji_through_a_pause_and_a_change_of_camera(
     assert {reaction.gesture for reaction in sent} == {"thumb_up"}
     session.commands.pause()
     session.commands.take_back()
-    until(lambda: changed_pixels(seen(meeting)) < 100)
+    until(lambda: (picture := seen(meeting)).mean() > 40 and not yellow_pixels(picture))
 
     plug("vivid", WEBCAM)
     session.player.play(Camera(2))
