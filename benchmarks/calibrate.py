@@ -12,6 +12,8 @@ from handcue.inference.geometry import Box, cut
 from handcue.inference.gestures import GESTURES, NO_HAND, OFF_BY_DEFAULT
 from handcue.inference.io.files import write_atomically
 from handcue.inference.io.media import encode_picture
+from handcue.inference.models.cnn3d import MOVEMENTS, load_cnn3d
+from handcue.inference.models.runtime import model_paths
 from handcue.inference.results import DEFAULT_THRESHOLD
 from handcue.training.data.datasets import read_items
 from handcue.training.data.poses import UNKNOWN
@@ -20,8 +22,9 @@ from handcue.training.labelling.joints import with_mediapipe
 from handcue.training.report import Table
 from handcue.training.samplers import scenes
 from handcue.training.samplers.corpus import Corpus, is_validation
+from handcue.training.samplers.samples import READER_SIZE, filmed
+from handcue.training.samplers.sequences import sequence_sample
 from handcue.training.synthesis import pasting
-from handcue.training.synthesis.webcam_faults import degrade, relight
 
 SIZE = 256
 ON = np.array([gesture not in OFF_BY_DEFAULT for gesture in GESTURES])
@@ -41,7 +44,7 @@ def trials(corpus: Corpus, recognizer: Recognizer, count: int) -> tuple[np.ndarr
                 cut(image, Box.around(*annotation.box.centre, 1, 1).square(hand_px / 4), 8), cv2.COLOR_BGR2GRAY
             )
         )
-        image = degrade(relight(image, rng), rng)
+        image = filmed(image, rng)
         hands = recognizer.look(image).hands
         scores = [max((hand.scores[gesture] for hand in hands), default=0) for gesture in GESTURES]
         rows.append(
@@ -50,11 +53,22 @@ def trials(corpus: Corpus, recognizer: Recognizer, count: int) -> tuple[np.ndarr
     return tuple(map(np.array, zip(*rows, strict=True)))
 
 
+def held_by_pixels(corpus: Corpus, model: Path | None, count: int) -> list[tuple[object, ...]]:
+    """For each movement: how often the 3D-CNN calls it held from the pixels alone, with boxes that stand still."""
+    cnn3d, whole, calls = load_cnn3d(model_paths(model)["cnn3d"]), Box(0, 0, READER_SIZE, READER_SIZE), []
+    for seed in range(count):
+        sample = sequence_sample(corpus, np.random.default_rng(seed), False)
+        past = [cnn3d.read(crop, whole) for crop in sample["image"][:-1]]
+        calls.append((sample["movement"], cnn3d.read(sample["image"][-1], whole, past).held > 0.5))
+    movements, held = np.array(calls).T
+    return [(name, held[movements == number].mean()) for number, name in enumerate(MOVEMENTS)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="what the models were trained on")
     parser.add_argument("--model", type=Path)
-    parser.add_argument("--count", type=int, default=5000)
+    parser.add_argument("--count", type=int, default=4000)
     parser.add_argument("--misfires", type=Path, help="write the 20 worst on hands that are no gesture here")
     args = parser.parse_args()
     cv2.setNumThreads(1)
@@ -72,6 +86,11 @@ def main() -> None:
         edges = np.quantile(trait[positive], [0.25, 0.5, 0.75])
         rows.append((name, *(hit[positive & (np.digitize(trait, edges) == part)].mean() for part in range(4))))
     print(Table(("Recall by", "Lowest quarter", "Second", "Third", "Highest"), rows).formatted())
+    print(
+        Table(
+            ("Movement", "Called held from the pixels"), held_by_pixels(corpus, args.model, args.count // 5)
+        ).formatted()
+    )
     if args.misfires:
         for number in np.argsort(-scores[:, ON].max(1) * ~true.any(1))[:20]:
             write_atomically(args.misfires / f"{number}.png", encode_picture(images[number]))

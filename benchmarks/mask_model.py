@@ -10,7 +10,7 @@ from sklearn.metrics import classification_report
 from handcue.inference.io import media
 from handcue.inference.models.mask_reader import MaskReader
 from handcue.inference.models.runtime import model_path
-from handcue.training.data.datasets import entries
+from handcue.training.data.files import entries
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ from handcue.inference.io import media
 from handcue.inference.models.runtime import open_session
 from handcue.training.labelling import mediapipe_env
 
-SIZE_WH, RATE, CLIP_FRAMES, ROUNDS = (1280, 720), 10, 30, 3
+SIZE_WH, RATE, CLIPS, CLIP_FRAMES, ROUNDS = (1280, 720), 10, 8, 30, 3
 
 
 def at_720p(frame: np.ndarray) -> np.ndarray:
@@ -28,15 +28,15 @@ def at_720p(frame: np.ndarray) -> np.ndarray:
     return cv2.copyMakeBorder(cv2.resize(frame, (width, height)), *margins, cv2.BORDER_CONSTANT)
 
 
-def frames_of(folder: Path, clips: int, wanted: Callable[[float], bool]) -> np.ndarray:
+def frames_of(folders: list[Path], wanted: Callable[[float], bool]) -> np.ndarray:
     """Clips, end to end, chosen by the share of their frames in which Handcue sees a hand."""
     recognizer, chosen = Recognizer(), []
-    paths = [path for path in media.files_in(folder) if media.is_video(path)]
+    paths = [path for folder in folders for path in media.files_in(folder) if media.is_video(path)]
     for number in np.random.default_rng(0).permutation(len(paths)):
         frames = [at_720p(frame) for frame, _ in islice(media.read_video(paths[number], 1 / RATE), CLIP_FRAMES)]
         if wanted(statistics.mean(bool(recognizer.look(frame).hands) for frame in frames[::3])):
             chosen.append(frames)
-        if len(chosen) == clips:
+        if len(chosen) == CLIPS:
             break
     return np.concatenate(chosen)
 
@@ -48,7 +48,8 @@ def milliseconds(feed: Callable[[np.ndarray, float], object], frames: np.ndarray
     return (time.process_time() - started) / len(frames) * 1000
 
 
-def dynamic_gestures(peers: Path) -> Callable[[np.ndarray, float], object]:
+def dynamic_gestures(peers: Path) -> Callable[[np.ndarray, float], list[int]]:
+    """Gives the class of each hand in a frame."""
     detector, classifier = (
         open_session((peers / name).read_bytes()) for name in ("hand_detector.onnx", "crops_classifier.onnx")
     )
@@ -57,33 +58,41 @@ def dynamic_gestures(peers: Path) -> Callable[[np.ndarray, float], object]:
         batch = cv2.dnn.blobFromImages(images, 1 / 128, size_wh, (127, 127, 127), swapRB=True)
         return session.run(None, {session.get_inputs()[0].name: batch})[0]
 
-    def feed(frame: np.ndarray, _: float) -> object:
-        squares = [Box(*(box * (SIZE_WH * 2)).tolist()).square() for box in run(detector, [frame], (320, 240))]
+    def feed(frame: np.ndarray, _: float) -> list[int]:
+        squares = [
+            Box(*(box * (frame.shape[1::-1] * 2)).tolist()).square() for box in run(detector, [frame], (320, 240))
+        ]
         crops = [frame[max(y0, 0) : y1, max(x0, 0) : x1] for x0, y0, x1, y1 in squares]
-        return run(classifier, crops, (128, 128)) if crops else None
+        crops = [crop for crop in crops if crop.size]
+        return run(classifier, crops, (128, 128)).argmax(1).tolist() if crops else []
 
     return feed
+
+
+def run_mediapipe(peers: Path, *arguments: str | Path) -> str:
+    command = Path(__file__).with_name("peers_mediapipe.py"), peers / "gesture_recognizer.task", *arguments
+    return mediapipe_env.run_checked("MediaPipe", mediapipe_env.python(home.cache_folder()), *command)
 
 
 def mediapipe_milliseconds(peers: Path, frames: np.ndarray, rate: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         np.save(path := Path(folder, "frames.npy"), frames)
-        command = Path(__file__).with_name("peers_mediapipe.py"), peers / "gesture_recognizer.task", path, str(rate)
-        return float(mediapipe_env.run_checked("MediaPipe", mediapipe_env.python(home.cache_folder()), *command))
+        return float(run_mediapipe(peers, "time", path, str(rate)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("eval", type=Path, help="with clips in held/ and talking/")
+    parser.add_argument("data", type=Path, help="with clips in eval/{held,signing,talking} and moves/waves")
     parser.add_argument("peers", type=Path, help="the peers' weights")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     cases = {
-        "a hand in view": ("held", lambda share: share == 1),
-        "no hand in view": ("talking", lambda share: share == 0),
+        "hands in motion": (("eval/signing", "moves/waves"), lambda share: share >= 0.7),
+        "a held hand": (("eval/held",), lambda share: share == 1),
+        "no hand in view": (("eval/talking",), lambda share: share == 0),
     }
-    for case, (folder, wanted) in cases.items():
-        frames = frames_of(args.eval / folder, 8, wanted)
+    for case, (folders, wanted) in cases.items():
+        frames = frames_of([args.data / folder for folder in folders], wanted)
         rounds = [
             (
                 milliseconds(Recognizer().feed, frames),

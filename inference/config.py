@@ -75,6 +75,8 @@ class People:
     min_hand_to_head: float = 0.45  # a smaller hand lies far behind this head
     far_head: float = 0.6  # of the nearest head's size: this person is nearly twice as far away,
     far_hand: float = 0.9  # if the hand is under this share of that head too, which guards against a false head
+    touching_overlap: float = 0.25  # share of the smaller box, from which a hand may touch a face or a hand,
+    touching_sizes: float = 1.5  # unless it is this many times larger, and so nearer the lens
     pair_sizes: float = 1.6  # with no head in view, two hands within this ratio of sizes count as one person's
 
 
@@ -93,11 +95,11 @@ class Scenery:
 
 @dataclass(frozen=True)
 class Scoring:
-    """A score is a weighted geometric mean of the networks' probabilities. See benchmarks/calibrate.py."""
+    """A score is a weighted geometric mean of the networks' probabilities."""
 
     tracker_weight: float = 0.2
     cnn3d_weight: float = 0.2
-    verifier_weight: float = 0.6
+    verifier_weight: float = 0.6  # the largest network, and the only one that sees around the hand
     tuned_weight: float = 1.0  # of a 3D-CNN that the user trained further, so that it can veto alone
     hopeless: float = 0.02  # below this from the smaller networks, no larger one is asked
     doubtful: tuple[float, float] = (0.15, 0.93)  # the verifier also sees the mirror image of a score between these
@@ -109,7 +111,7 @@ class Scoring:
 
 
 @dataclass(frozen=True)
-class Waving:
+class Movement:
     window_seconds: float = 1.8  # two swings to and fro at an easy pace
     # A number of strokes, and their length in hand sizes: wide, or small and quick. Held palms make three at most.
     strokes: tuple[tuple[int, float], ...] = ((4, 0.18), (6, 0.06))
@@ -119,6 +121,8 @@ class Waving:
     max_rise: float = 0.6  # hand sizes; a hand that travels further up or down is signing
     sway_seconds: float = 0.75  # a palm may be starting a wave if, within this time, it makes
     sways: tuple[tuple[int, float], ...] = ((1, 0.14), (2, 0.05))  # so many strokes of this length
+    spot_seconds: float = 0.65  # an emoji's pose also counts as held if, for this long,
+    spot_size: float = 0.35  # it stays within this many hand sizes
 
 
 @dataclass(frozen=True)
@@ -127,6 +131,7 @@ class Triggering:
 
     emoji_seconds: tuple[float, float] = (0.5, 0.2)  # the pose is seen for the first, and found held for the second
     raise_seconds: tuple[float, float] = (0.9, 0.2)  # longer, as a raised hand lasts and interrupts people
+    touching_seconds: float = 0.8  # more, for a hand on the face or on the other hand: it may only rest there
     release_seconds: float = 0.6  # without the pose, before it can fire again
     partner_seconds: float = 0.4  # how long one hand waits for the other, if that is making the same gesture
     lingering: float = 0.5  # share of the threshold from which a pose counts as seen
@@ -142,7 +147,7 @@ class Config:
     people: People = field(default_factory=People)
     scenery: Scenery = field(default_factory=Scenery)
     scoring: Scoring = field(default_factory=Scoring)
-    waving: Waving = field(default_factory=Waving)
+    movement: Movement = field(default_factory=Movement)
     triggering: Triggering = field(default_factory=Triggering)
 
 

@@ -68,7 +68,10 @@ class Decider:
         poses = {name: score for name, score in hand.poses.items() if name in self._emoji}
         counts = poses and not self._excluded(hand)
         held = hand.held_score(best_gesture(poses, self._options.threshold)) if counts else 0
-        return Evidence(poses, held, self._person(hand), self._partners.get(hand.id))
+        partner = self._partners.get(hand.id)
+        own = [person.head for person in self._people if person.id == self._person(hand)]
+        own += [] if partner is None else [self._hands[partner].detection.box]
+        return Evidence(poses, held, self._person(hand), partner, ownership.is_touching(hand.detection.box, own))
 
     def _hand(self, hand: ScoredHand, progress: float) -> Hand:
         threshold, excluded = self._options.threshold, self._excluded(hand)

@@ -48,3 +48,11 @@ def is_far(hand: Box, owner: Person | None, nearest: Person) -> bool:
     if owner is None:
         return hand.side < limits.min_hand_to_head * size
     return owner.head.side < limits.far_head * size and hand.side < limits.far_hand * size
+
+
+def is_touching(hand: Box, others: Sequence[Box]) -> bool:
+    """Whether the hand lies on one of these faces or hands, as far as boxes can tell."""
+    limits = CONFIG.people
+    return any(
+        hand.overlap(box) > limits.touching_overlap and hand.side < limits.touching_sizes * box.side for box in others
+    )

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from handcue.inference.config import CONFIG
-from handcue.inference.decision.wave import Wave
+from handcue.inference.decision.movement import Movement
 from handcue.inference.geometry import Box, Image
-from handcue.inference.gestures import GESTURES, NO_HAND, NONE, WAVE
+from handcue.inference.gestures import GESTURES, NO_HAND, NONE, RAISES, WAVE
 from handcue.inference.models.cnn3d import Cnn3d, Prediction
 from handcue.inference.models.embedding import embed
 from handcue.inference.models.tracker import HandDetection
@@ -30,13 +30,16 @@ class ScoredHand:
     poses: Scores
     held: float  # the probability that the hand is still
     is_swaying: bool = False
+    is_on_the_spot: bool = False
     is_corrected: bool = False  # one of the user's corrections vetoed its gesture
 
     def held_score(self, gesture: str) -> float:
         """A pose's score, lowered by movement."""
         if gesture == WAVE:
             return self.poses[WAVE]
-        return 0 if self.is_swaying and gesture == "hand_raise" else self.poses[gesture] * self.held
+        if gesture in RAISES:
+            return 0 if self.is_swaying and gesture == "hand_raise" else self.poses[gesture] * self.held
+        return self.poses[gesture] * max(self.held, self.is_on_the_spot)
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class _Verification:
 @dataclass
 class _History:
     ring: Ring[Prediction] = field(default_factory=Ring)
-    wave: Wave = field(default_factory=Wave)
+    movement: Movement = field(default_factory=Movement)
     verification: _Verification | None = None
 
 
@@ -90,13 +93,12 @@ class Scorer:
             self._histories.get(track) or self._histories.setdefault(track, _History()),
             track.detection,
         )
+        (movement := history.movement).add(detection, seconds)
         any_pose_counts = bool(own.emoji or self._cnn3d.taught)
         if detection.likeliest < CONFIG.scoring.hopeless and not any_pose_counts:
             history.ring.clear()
-            history.wave.add(detection, 0, seconds)
             return ScoredHand(track.id, detection, {name: detection.poses[name] for name in GESTURES} | {WAVE: 0}, 0)
         prediction = self._predict(frame_bgr, track, history.ring, seconds)
-        history.wave.add(detection, prediction.waving, seconds)
         opinions: list[Opinion] = [
             (detection.poses, CONFIG.scoring.tracker_weight),
             (prediction.poses, self._cnn3d.weight),
@@ -104,10 +106,12 @@ class Scorer:
         scores = self._verified(frame_bgr, history, prediction, opinions, seconds, options)
         taught = {name: prediction.poses[name] for name in self._cnn3d.taught}
         rest = 1 - sum(score for name, score in taught.items() if name not in options.disabled)
-        poses = {name: scores[name] * rest for name in GESTURES} | taught | {WAVE: history.wave.score}
+        poses = {name: scores[name] * rest for name in GESTURES} | taught | {WAVE: movement.wave_score}
         own_poses = own.apply(poses, embed(detection, prediction), options.disabled) if own else poses
         is_corrected = max(own_poses.values()) < options.threshold <= max(poses.values())
-        return ScoredHand(track.id, detection, own_poses, prediction.held, history.wave.is_swaying, is_corrected)
+        return ScoredHand(
+            track.id, detection, own_poses, prediction.held, movement.is_swaying, movement.is_on_the_spot, is_corrected
+        )
 
     def _predict(self, frame_bgr: Image, track: Track, ring: Ring[Prediction], seconds: float) -> Prediction:
         if ring and track.seconds < seconds and ring.newest.held > CONFIG.scoring.surely_held:
@@ -136,8 +140,8 @@ class Scorer:
         def is_doubtful(answers: list[Scores]) -> bool:
             return limits.doubtful[0] < _best(with_answers(answers), options) < limits.doubtful[1]
 
-        could_fire = prediction.held >= options.threshold and _best(rough, options) >= limits.hopeless
-        if could_fire and (last is None or seconds >= last.expires):
+        is_due = _best(rough, options) >= limits.hopeless and (last is None or seconds >= last.expires)
+        if is_due and (prediction.held >= options.threshold or history.movement.is_on_the_spot):
             answers = [self._verifier.read(frame_bgr, box).poses]
             if doubts := is_doubtful(answers):
                 answers += [self._verifier.read(frame_bgr, box, mirror=True).poses, *(last.answers[:2] if last else ())]

@@ -15,6 +15,7 @@ class Evidence(NamedTuple):
     held: float  # the best one's score, lowered by movement
     person: int | None = None
     partner: int | None = None  # the same person's other hand
+    is_touching: bool = False  # a face or another hand
 
 
 class Cue(NamedTuple):
@@ -37,6 +38,7 @@ class _Hold:
     gesture: str
     seen_since: float
     still_since: float | None = None
+    extra_seconds: float = 0
 
     @property
     def lengths(self) -> tuple[float, float]:
@@ -48,7 +50,7 @@ class _Hold:
 
     def remaining(self, seconds: float) -> float:
         still_for = -2 * CONFIG.triggering.slack_seconds if self.still_since is None else seconds - self.still_since
-        return max(self.lengths[0] - (seconds - self.seen_since), self.lengths[1] - still_for)
+        return max(self.lengths[0] + self.extra_seconds - (seconds - self.seen_since), self.lengths[1] - still_for)
 
 
 @dataclass
@@ -69,7 +71,11 @@ class Trigger:
 
     def progress(self, key: int, seconds: float) -> float:
         hold = self._hands[key].hold if key in self._hands else None
-        return min(max(1 - hold.remaining(seconds) / hold.lengths[0], 0.05), 1) if hold and hold.lengths[0] else 0
+        return (
+            min(max(1 - hold.remaining(seconds) / (hold.lengths[0] + hold.extra_seconds), 0.05), 1)
+            if hold and hold.lengths[0]
+            else 0
+        )
 
     def update(self, evidence: Mapping[int, Evidence], threshold: float, seconds: float) -> list[Cue]:
         """What fires now."""
@@ -117,6 +123,7 @@ def _advance(hand: _Hand, seen: Evidence, threshold: float, seconds: float) -> N
         return
     if hand.hold is None or hand.hold.gesture != gesture:
         hand.hold = _Hold(gesture, seconds)
+    hand.hold.extra_seconds = limits.touching_seconds * (seen.is_touching and gesture != WAVE)
     if seen.held < threshold:
         hand.hold.still_since = None
     elif hand.hold.still_since is None:

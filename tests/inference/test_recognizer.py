@@ -70,6 +70,10 @@ def test_a_wave_is_not_a_raised_hand(recognizer, degrees, step):
     assert names(fired(recognizer, waving(degrees, step) + [scene("hand_raise")] * 12)) == ["wave"]
 
 
+def test_a_thumb_that_is_shaken_on_the_spot_fires(recognizer):
+    assert names(fired(recognizer, [scene("thumb_up", y=210 + 15 * (-1) ** n) for n in range(15)])) == ["thumb_up"]
+
+
 def test_a_gesture_that_is_off_blocks_nothing():
     recognizer = Recognizer(options=Options(disabled=frozenset({"wave", "finger_raise"})))
     for before in (waving(22, 1.2), [scene("finger_raise")] * 15):

@@ -14,12 +14,10 @@ from handcue.inference.errors import HandcueError
 from handcue.inference.geometry import Image
 from handcue.inference.io import media
 from handcue.training.data.catalog import read_catalog
-from handcue.training.data.files import Entry, Warn, entries
+from handcue.training.data.files import Entry, Warn
 from handcue.training.data.items import Item, LabelledImage
 from handcue.training.data.labelled_file import LabelledFile, still_pose
 from handcue.training.data.labels import DEFAULT_RULES, LabelRules
-
-__all__ = ["entries", "read_items"]
 
 MAX_SIDE = 640  # larger pictures are kept at this size
 CLIP_GAP_SECONDS = 0.2

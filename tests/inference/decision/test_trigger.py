@@ -38,6 +38,10 @@ def test_a_hand_that_is_lost_and_found_under_another_number_does_not_repeat():
     assert times([{1: UP}] * 8 + [{}] * 2 + [{2: UP}] * 20) == [5]
 
 
+def test_a_hand_on_the_face_must_stay_longer():
+    assert times([{1: held("thumb_up", is_touching=True)}] * 30) == [13]
+
+
 def test_a_moving_pose_never_fires():
     assert run([{1: Evidence({"thumb_up": 0.95}, 0.1)}] * 30) == []
 
@@ -48,7 +52,10 @@ def test_one_persons_two_hands_replace_one_even_when_the_second_is_late():
 
 def test_each_person_fires_for_themselves_whenever_they_start():
     first, second = held("thumb_up", person=1), held("thumb_up", person=2)
-    assert run([{1: first}] * 20 + [{1: first, 2: second}] * 50) == [(5, Cue("thumb_up", (1,))), (25, Cue("thumb_up", (2,)))]
+    assert run([{1: first}] * 20 + [{1: first, 2: second}] * 50) == [
+        (5, Cue("thumb_up", (1,))),
+        (25, Cue("thumb_up", (2,))),
+    ]
 
 
 def test_two_palms_of_one_person_are_one_raise():
@@ -73,7 +80,11 @@ def test_every_reaction_was_held_and_released(spans):
         assert sum(score < 0.35 for score in scores[first:second]) >= round(CONFIG.triggering.release_seconds * 10) - 1
 
 
-@given(st.lists(st.tuples(st.sampled_from(["thumb_up", "ok", "hand_raise"]), st.integers(0, 30)), min_size=1, max_size=8))
+@given(
+    st.lists(st.tuples(st.sampled_from(["thumb_up", "ok", "hand_raise"]), st.integers(0, 30)), min_size=1, max_size=8)
+)
 def test_four_peoples_hands_each_fire_once(hands):
     steps = [{key: held(name, person=key) for key, (name, start) in enumerate(hands) if n >= start} for n in range(60)]
-    assert sorted((cue.hands, cue.gesture) for _, cue in run(steps)) == [((key,), name) for key, (name, _) in enumerate(hands)]
+    assert sorted((cue.hands, cue.gesture) for _, cue in run(steps)) == [
+        ((key,), name) for key, (name, _) in enumerate(hands)
+    ]

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handcue.inference.decision.wave import count_strokes
+from handcue.inference.decision.movement import count_strokes
 
 
 @given(st.lists(st.floats(0, 0.9), min_size=1))

@@ -1,4 +1,4 @@
-"""A wave: an open palm whose fingers swing from side to side."""
+"""How a hand has moved over the last two seconds: in a wave, in a sway, or on the spot."""
 
 from collections import deque
 from typing import NamedTuple
@@ -12,9 +12,9 @@ MIDDLE_TIP = 12  # a joint's number
 class _Moment(NamedTuple):
     seconds: float
     tip_x: float
+    x: float
     y: float
     palm: float
-    waving: float  # the 3D-CNN's probability
 
 
 def count_strokes(positions: list[float], min_length: float) -> int:
@@ -30,29 +30,38 @@ def count_strokes(positions: list[float], min_length: float) -> int:
     return strokes
 
 
-class Wave:
-    """One hand's recent swings."""
-
+class Movement:
     def __init__(self) -> None:
         self._moments: deque[_Moment] = deque()
         self._side = 1.0
 
-    def add(self, detection: HandDetection, waving: float, seconds: float) -> None:
+    def add(self, detection: HandDetection, seconds: float) -> None:
         tip_x, self._side = float(detection.joints[MIDDLE_TIP, 0]), detection.box.side
-        self._moments.append(_Moment(seconds, tip_x, detection.box.centre[1], detection.poses["hand_raise"], waving))
-        while seconds - self._moments[0].seconds > CONFIG.waving.window_seconds:
+        self._moments.append(_Moment(seconds, tip_x, *detection.box.centre, detection.poses["hand_raise"]))
+        while seconds - self._moments[0].seconds > CONFIG.movement.window_seconds:
             self._moments.popleft()
+
+    @property
+    def is_on_the_spot(self) -> bool:
+        """People shake a thumb or a peace sign for emphasis, and mean it."""
+        limits, now = CONFIG.movement, self._moments[-1].seconds
+        if now - self._moments[0].seconds < limits.spot_seconds:
+            return False
+        xs, ys = zip(
+            *((one.x, one.y) for one in self._moments if now - one.seconds <= limits.spot_seconds), strict=True
+        )
+        return max(max(xs) - min(xs), max(ys) - min(ys)) < limits.spot_size * self._side
 
     @property
     def is_swaying(self) -> bool:
         """Too much for a raised hand, if not yet enough for a wave."""
-        since = self._moments[-1].seconds - CONFIG.waving.sway_seconds
-        return self._makes([moment for moment in self._moments if moment.seconds >= since], CONFIG.waving.sways)
+        since = self._moments[-1].seconds - CONFIG.movement.sway_seconds
+        return self._makes([moment for moment in self._moments if moment.seconds >= since], CONFIG.movement.sways)
 
     @property
-    def score(self) -> float:
+    def wave_score(self) -> float:
         """While the hand waves, how much it looks like a palm; else 0."""
-        limits = CONFIG.waving
+        limits = CONFIG.movement
         palms = [moment for moment in self._moments if moment.palm > limits.min_palm]
         if len(palms) < max(limits.palm_share * len(self._moments), limits.min_palms):
             return 0
