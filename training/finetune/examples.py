@@ -41,9 +41,11 @@ class Networks:
     def __init__(self, model: Path | None) -> None:
         paths = model_paths(model)
         self.locator, self._cnn3d = Locator(model), load_cnn3d(paths["cnn3d"])
-        self.readers: dict[str, Callable[[Image, Box], Reading]] = {"cnn3d": self._read_cnn3d}
-        if paths["verifier"].exists():
-            self.readers["verifier"] = Verifier(paths["verifier"]).read
+        verifier = Verifier(paths["verifier"])
+        self.readers: dict[str, Callable[[Image, Box], Reading]] = {
+            "cnn3d": self._read_cnn3d,
+            "verifier": verifier.read,
+        }
 
     def _read_cnn3d(self, image: Image, box: Box) -> Reading:
         prediction = self._cnn3d.read(image, box)

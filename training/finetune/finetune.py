@@ -91,7 +91,7 @@ def _write_model(files: Sequence[LabelledFile], request: Request, warn: Warn) ->
             metadata |= {"taught": json.dumps(taught), TUNED_ON: " ".join(sorted(tuned_on(base).union(prints)))}
         if name in fits:
             write_head(path, fits[name][0], metadata, request.out / f"{name}.onnx")
-        elif path.exists():
+        else:
             write_atomically(request.out / f"{name}.onnx", path.read_bytes())
 
 
