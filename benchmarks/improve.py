@@ -36,6 +36,11 @@ def row(name, threshold, before, after):
     return name, threshold, before[3], before[0], after[0], fall, *recalls, recalls[1] - recalls[0]
 
 
+def table(rows):
+    header = ("Seed", "Threshold", "Files", "False before", "after", "Fall", "Recall before, %", "after", "Points")
+    return tabulate(rows, header, "github", floatfmt=("", "g", *[".1f"] * 7))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("people", type=Path)
@@ -58,14 +63,9 @@ def main():
             (after,) = run_trials([trial.file for trial in before], [Path(folder)], Options(), print, thresholds)
         for threshold in thresholds:
             results[threshold].append((counts(before, threshold), counts(after, threshold)))
+        print(table([row(seed, threshold, *pairs[-1]) for threshold, pairs in results.items()]), flush=True)
 
-    rows = [
-        row(name, threshold, *pair)
-        for threshold, pairs in results.items()
-        for name, pair in [*enumerate(pairs), ("all", np.sum(pairs, axis=0))]
-    ]
-    header = ("Seed", "Threshold", "Files", "False before", "after", "Fall", "Recall before, %", "after", "Points")
-    print(tabulate(rows, header, "github", floatfmt=("", "g", *[".1f"] * 7)))
+    print(table([row("all", threshold, *np.sum(pairs, axis=0)) for threshold, pairs in results.items()]))
 
 
 if __name__ == "__main__":
