@@ -100,7 +100,7 @@ def row(caption: str, values: Sequence[float]) -> None:
 def radii(data: Path, model: Path | None) -> None:
     hands, rng = list(labelled_hands(data, model)), np.random.default_rng(0)
     true = [one for one in hands if one.best[0] == one.pose and one.best[1] >= DEFAULT_THRESHOLD]
-    wrong = [one for one in hands if one.best[0] != one.pose and one.best[1] >= LOW_THRESHOLD]
+    wrong = [one for one in hands if one.pose not in GESTURES]  # they stand in for misfires, as training leaves none
     sure = [one for one in true if one.best[1] >= chosen.CONFIDENT]
 
     def between(corrected: list[Seen], later: list[Seen], same_person: bool) -> list[float]:
@@ -108,16 +108,15 @@ def radii(data: Path, model: Path | None) -> None:
         return [distance(a.views, b.vector) for a, b in pairs if (a.person == b.person) == same_person]
 
     print(f"{'':60}{'count':>7}" + "".join(f"{share:>5}%" for share in PERCENTILES))
-    print(f"CONFIDENT = {chosen.CONFIDENT} and SURE = {chosen.SURE}: about 10% and 25% of the first row")
+    print(f"CONFIDENT = {chosen.CONFIDENT} and SURE = {chosen.SURE}: under 10% and 25% of the row")
     row("score of a true gesture that fires", [one.best[1] for one in true])
-    row("score of a misfire", [one.best[1] for one in wrong if one.best[1] >= DEFAULT_THRESHOLD])
     print(f"SAME_HAND_RADIUS = {chosen.SAME_HAND_RADIUS}: about 95% of the first row, and 1% of the second")
     row("true gesture, to the same scene a little later", [distance(a.views, a.again(rng)) for a in sure[::3]])
     row("true gesture, to other people's confident ones", between(true[::3], sure, False))
     row("true gesture, to the same person's confident ones", between(true[::3], sure, True))
-    print(f"CORRECTED_RADIUS = {chosen.CORRECTED_RADIUS}: as much of the first row as about 5% of the second allows")
-    row("misfire, to the same person's other misfires", between(wrong, wrong, True))
-    row("misfire, to true gestures", between(wrong, true, False) + between(wrong, true, True))
+    print(f"CORRECTED_RADIUS = {chosen.CORRECTED_RADIUS}: as much of the first row as 1% of the second allows")
+    row("no gesture, to the same person's that are most like it", between(wrong[::3], wrong, True))
+    row("no gesture, to the gesture that it is most like", between(wrong[::3], true, False))
     own, other, by_pose = [], [], defaultdict(list)
     for one in hands:
         by_pose[one.person, one.pose].append(one)

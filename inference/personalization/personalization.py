@@ -9,11 +9,11 @@ import numpy as np
 from handcue.inference.results import DEFAULT_THRESHOLD
 
 # `benchmarks/personalization.py radii` prints what these are chosen from. A radius is a distance between embeddings.
-TAUGHT_RADIUS = 0.53  # under 0.5% of other poses come this near to a taught gesture
-CORRECTED_RADIUS = 0.62  # for a pose that only just fires; 5% of true gestures come this near to a misfire
-SAME_HAND_RADIUS = 0.32  # for one that scores SURE; a poster stays this near, and 1% of other people's hands come
-CONFIDENT = 0.8  # nine in ten true gestures score more, so correcting such a pose needs the user's consent
-SURE = 0.95  # three in four true gestures score about this much, or more
+TAUGHT_RADIUS = 0.68  # 95% of a taught pose's hands lie within it, and under 0.5% of other poses
+CORRECTED_RADIUS = 0.78  # for a pose that only just fires
+SAME_HAND_RADIUS = 0.46  # for one that scores SURE; a poster stays within it, and 1% of other people's hands come in
+CONFIDENT = 0.8  # nearly all true gestures score more, so correcting such a pose needs the user's consent
+SURE = 0.95  # most true gestures score more
 NEIGHBOURS = 2
 
 
