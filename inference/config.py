@@ -48,6 +48,7 @@ class Tracking:
     min_hand_px: int = 12  # a smaller box holds no pose
     min_hand_share: float = 0.03  # of the frame's size: 29 px in 720p
     max_passes: int = 3  # of the tracker over one box
+    idle_score: float = 0.1  # a known hand that is less like a gesture gets one pass, as the next frame refines it
     converged: float = 0.12  # hand sizes; a box that moved less needs no further pass
     surely_no_hand: float = 0.9  # probability at which a box is given up without a further pass
     no_hand: float = 0.5  # probability at which it is given up after the last pass
@@ -68,7 +69,7 @@ class People:
     max_people: int = 4
     remembered_seconds: float = 7  # two whole searches, as a hand or a turn can hide a face
     same_head_distance: float = 1.5  # head sizes that a head moves between searches
-    nearer: float = 1.15  # times larger, for a head to take over as the nearest; else two neighbours would flicker
+    nearer: float = 1.35  # times larger, for a head to take over as the nearest; else two neighbours would flicker
     shoulders_below: float = 1.2  # head sizes under the face's centre
     reach: float = 3.5  # head sizes from the shoulders, to which a hand near the lens adds its own size
     hand_to_head: float = 1.3  # the usual ratio of their sizes
@@ -103,6 +104,7 @@ class Scoring:
     tuned_weight: float = 1.0  # of a 3D-CNN that the user trained further, so that it can veto alone
     hopeless: float = 0.02  # below this from the smaller networks, no larger one is asked
     doubtful: tuple[float, float] = (0.15, 0.93)  # the verifier also sees the mirror image of a score between these
+    fast: float = 0.15  # hand sizes between frames; such a hand is not held, so the 3D-CNN is not asked
     surely_held: float = 0.9  # an unchanged hand that was held so surely is not given to the 3D-CNN again
     verdict_seconds: tuple[float, float] = (0.4, 3)  # a verdict lasts this long, if it was doubtful and if it was sure,
     verdict_change: float = 0.6  # or until the smaller networks' probabilities have changed by this much in all,

@@ -1,5 +1,6 @@
 """How a hand has moved over the last two seconds: in a wave, in a sway, or on the spot."""
 
+import math
 from collections import deque
 from typing import NamedTuple
 
@@ -40,6 +41,12 @@ class Movement:
         self._moments.append(_Moment(seconds, tip_x, *detection.box.centre, detection.poses["hand_raise"]))
         while seconds - self._moments[0].seconds > CONFIG.movement.window_seconds:
             self._moments.popleft()
+
+    @property
+    def step(self) -> float:
+        """Since the last frame, in hand sizes."""
+        now, before = self._moments[-1], self._moments[-min(len(self._moments), 2)]
+        return math.hypot(now.x - before.x, now.y - before.y) / self._side
 
     @property
     def is_on_the_spot(self) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from handcue.inference.config import CONFIG
@@ -98,7 +98,7 @@ class Scorer:
         if detection.likeliest < CONFIG.scoring.hopeless and not any_pose_counts:
             history.ring.clear()
             return ScoredHand(track.id, detection, {name: detection.poses[name] for name in GESTURES} | {WAVE: 0}, 0)
-        prediction = self._predict(frame_bgr, track, history.ring, seconds)
+        prediction = self._predict(frame_bgr, track, history, seconds)
         opinions: list[Opinion] = [
             (detection.poses, CONFIG.scoring.tracker_weight),
             (prediction.poses, self._cnn3d.weight),
@@ -113,11 +113,15 @@ class Scorer:
             track.id, detection, own_poses, prediction.held, movement.is_swaying, movement.is_on_the_spot, is_corrected
         )
 
-    def _predict(self, frame_bgr: Image, track: Track, ring: Ring[Prediction], seconds: float) -> Prediction:
+    def _predict(self, frame_bgr: Image, track: Track, history: _History, seconds: float) -> Prediction:
+        ring, detection, is_fast = history.ring, track.detection, history.movement.step > CONFIG.scoring.fast
         if ring and track.seconds < seconds and ring.newest.held > CONFIG.scoring.surely_held:
             prediction = ring.newest
+        elif ring and is_fast:
+            prediction = replace(ring.newest, box=detection.box, poses=ring.newest.poses | detection.poses, held=0)
         else:
-            prediction = self._cnn3d.read(frame_bgr, track.detection.box, ring.before(seconds) if ring else None)
+            prediction = self._cnn3d.read(frame_bgr, detection.box, ring.before(seconds) if ring else None)
+            prediction = replace(prediction, held=0) if is_fast else prediction
         ring.push(prediction, seconds)
         return prediction
 

@@ -24,7 +24,6 @@ class Prediction:
     box: Box
     poses: dict[str, float]
     held: float  # the probability that the hand is still
-    waving: float
     features: np.ndarray  # of the newest frame alone: 1 x channels x 1 x rows x columns
     embeddings: tuple[np.ndarray, np.ndarray]  # from an early and from a late layer
 
@@ -58,9 +57,8 @@ class Cnn3d:
         scores, movement, features, embedding = self._model.run(
             image=crop[None], past=past, motion=motion(boxes)[None], **still
         )
-        held, _, waving = movement[0].tolist() if self._takes_stills else (movement.item(), 0, 0)
         poses = dict(zip(self._labels, scores[0].tolist(), strict=True))
-        return Prediction(boxes[-1], poses, held, waving, features, (features, embedding))
+        return Prediction(boxes[-1], poses, movement.item(0), features, (features, embedding))
 
 
 class SixLayerCnn3d(Cnn3d):
@@ -73,7 +71,7 @@ class SixLayerCnn3d(Cnn3d):
         small = (to_height(frame_bgr, size) if is_whole else letterbox(frame_bgr, box, size))[:, :: -1 if mirror else 1]
         frames = [prediction.features for prediction in past] if past else [small] * (FRAMES - 1)
         scores = self._model.run(image=np.stack([*frames, small])[None])[0][0]
-        return Prediction(box, dict(zip(self._labels, scores.tolist(), strict=True)), 1, 0, small, (scores, scores))
+        return Prediction(box, dict(zip(self._labels, scores.tolist(), strict=True)), 1, small, (scores, scores))
 
 
 def load_cnn3d(path: Path) -> Cnn3d:

@@ -39,17 +39,15 @@ class Tracker:
 
     def follow(self, frame_bgr: Image, rough: Box, min_passes: int = 1) -> HandDetection | None:
         """The hand at or near the rough box, if there is one."""
-        for done in range(1, CONFIG.tracking.max_passes + 1):
+        limits = CONFIG.tracking
+        for done in range(1, limits.max_passes + 1):
             detection = self.detect(frame_bgr, rough)
-            box = detection.box
-            if (
-                detection.poses[NO_HAND] > CONFIG.tracking.surely_no_hand
-                or box.side < CONFIG.tracking.min_hand_px
-                or box.area == 0
-            ):
+            box, no_hand = detection.box, detection.poses[NO_HAND]
+            if no_hand > limits.surely_no_hand or box.side < limits.min_hand_px or box.area == 0:
                 return None
             moved = max(abs(new - old) for new, old in zip(box, rough, strict=True)) / box.side
-            if done >= min_passes and moved < CONFIG.tracking.converged:
+            is_idle = min_passes == 1 and detection.likeliest < limits.idle_score and no_hand < limits.no_hand
+            if is_idle or (done >= min_passes and moved < limits.converged):
                 break
             rough = box
-        return detection if detection.poses[NO_HAND] < CONFIG.tracking.no_hand else None
+        return detection if no_hand < limits.no_hand else None

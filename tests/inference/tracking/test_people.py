@@ -19,7 +19,7 @@ def test_a_person_keeps_their_number_through_a_hidden_face_and_loses_it_when_gon
 def test_neighbours_do_not_take_turns_as_the_nearest():
     people = People()
     assert ids_after(people, 0, (100, 100), (500, 98)) == ids_after(people, 1, (100, 98), (500, 104)) == [1, 2]
-    assert ids_after(people, 2, (100, 98), (500, 130)) == [2, 1]
+    assert ids_after(people, 2, (100, 98), (500, 140)) == [2, 1]
 
 
 def test_the_nearest_four_are_kept():
