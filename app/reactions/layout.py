@@ -34,7 +34,7 @@ def shapes_at(overlay: Overlay, width: float, seconds: float) -> list[Shape]:
 
 def usual_head(width: float) -> Box:
     """Where a face is taken to be when none was found."""
-    return Box.around(width / 2, 0.42, 0.32, 0.42)
+    return Box.around(width / 2, 0.43, 0.29, 0.35)
 
 
 def _stretched(box: Box, width: float) -> Box:
@@ -86,8 +86,8 @@ def _badge(badge: Badge, number: int | None, width: float, seconds: float) -> Sp
     size, x, y = 0.2, 0.2 * width, 0.15  # with no head to follow: high up, but not where meeting apps crop
     if found := badge.head_at(seconds):
         head = _stretched(found, width)
-        size = min(max(0.6 * head.height, 0.14), 0.22)
-        x, y = head.x0 - 0.45 * size, head.y0 + 0.2 * size
+        size = min(max(0.7 * head.height, 0.15), 0.22)
+        x, y = head.x0 - 0.45 * size, head.y0 - 0.1 * size
         if x < size / 2 or (badge.left_is_taken and head.x1 + size < width):
             x = head.x1 + 0.45 * size
     age = seconds - badge.raised

@@ -162,8 +162,8 @@ def _wash(colour: str, heads: tuple[Box, ...], width: int, height: int, mirrored
     cover = shade.alphaF() * np.tile(1 - 0.15 * y, len(x))
     for head in heads:
         across, down = (x - head.centre[0]) / head.side, (y - head.centre[1]) / head.side
-        spread = 0.66 + 0.3 * down.clip(0, 2)  # wider at the shoulders
-        cover *= 1 - 0.86 * np.exp(-(((across / spread) ** 2 + (down / np.where(down < 0, 0.75, 1.7)) ** 2) ** 1.5))
+        spread = 0.76 + 0.3 * down.clip(0, 2)  # wider at the shoulders
+        cover *= 1 - 0.86 * np.exp(-(((across / spread) ** 2 + (down / np.where(down < 0, 0.9, 2.1)) ** 2) ** 1.5))
     image = blank(max(width, 1), max(height, 1))
     small = (cover[..., None] * (shade.blue(), shade.green(), shade.red(), 255)).astype(np.uint8)
     cv2.resize(small, (image.width(), image.height()), pixels(image))

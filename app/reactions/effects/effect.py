@@ -10,7 +10,7 @@ import numpy as np
 from handcue.app.reactions.shapes import Shape
 from handcue.inference.geometry import Box
 
-FACE = 0.4  # the radius of a face, in head sizes
+FACE = 0.52  # the radius of a face, in head sizes
 
 
 @dataclass(frozen=True)

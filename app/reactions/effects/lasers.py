@@ -19,7 +19,7 @@ def _spares_faces(stage: Stage, x: float, y: float, radians: float) -> float:
         across, down = head.centre[0] - x, head.centre[1] - y
         ahead = max(across * math.cos(radians) + down * math.sin(radians), 0)
         miss = math.hypot(across - ahead * math.cos(radians), down - ahead * math.sin(radians))
-        shares.append(smoothstep(FACE, 1.7 * FACE, miss / head.side))
+        shares.append(smoothstep(FACE, 1.5 * FACE, miss / head.side))
     return min(shares)
 
 
