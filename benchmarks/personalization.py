@@ -114,7 +114,7 @@ def radii(data: Path, model: Path | None) -> None:
     row("true gesture, to the same scene a little later", [distance(a.views, a.again(rng)) for a in sure[::3]])
     row("true gesture, to other people's confident ones", between(true[::3], sure, False))
     row("true gesture, to the same person's confident ones", between(true[::3], sure, True))
-    print(f"CORRECTED_RADIUS = {chosen.CORRECTED_RADIUS}: as much of the first row as 1% of the second allows")
+    print(f"CORRECTED_RADIUS = {chosen.CORRECTED_RADIUS}: most of the first row, and under 0.5% of the second")
     row("no gesture, to the same person's that are most like it", between(wrong[::3], wrong, True))
     row("no gesture, to the gesture that it is most like", between(wrong[::3], true, False))
     own, other, by_pose = [], [], defaultdict(list)

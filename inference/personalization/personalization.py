@@ -10,7 +10,7 @@ from handcue.inference.results import DEFAULT_THRESHOLD
 
 # `benchmarks/personalization.py radii` prints what these are chosen from. A radius is a distance between embeddings.
 TAUGHT_RADIUS = 0.62  # most hands in a taught pose lie within it, and well under 0.5% of other poses
-CORRECTED_RADIUS = 0.78  # for a pose that only just fires
+CORRECTED_RADIUS = 0.78  # for a pose that only just fires; under 0.5% of true gestures come this near to a negative
 SAME_HAND_RADIUS = 0.46  # for one that scores SURE; a poster stays within it, and 1% of other people's hands come in
 CONFIDENT = 0.8  # nearly all true gestures score more, so correcting such a pose needs the user's consent
 SURE = 0.95  # most true gestures score more
