@@ -133,7 +133,7 @@ class Triggering:
 
     emoji_seconds: tuple[float, float] = (0.5, 0.2)  # the pose is seen for the first, and found held for the second
     raise_seconds: tuple[float, float] = (0.9, 0.2)  # longer, as a raised hand lasts and interrupts people
-    touching_seconds: float = 0.8  # more, for a hand on the face or on the other hand: it may only rest there
+    touching_seconds: float = 0.8  # more, for a thumb or finger on the face or the other hand: it may only rest
     release_seconds: float = 0.6  # without the pose, before it can fire again
     partner_seconds: float = 0.4  # how long one hand waits for the other, if that is making the same gesture
     lingering: float = 0.5  # share of the threshold from which a pose counts as seen

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from handcue.inference.config import CONFIG
-from handcue.inference.gestures import RAISES, TWO_HANDED, WAVE
+from handcue.inference.gestures import LIKE_RESTING, RAISES, TWO_HANDED, WAVE
 
 
 class Evidence(NamedTuple):
@@ -123,7 +123,7 @@ def _advance(hand: _Hand, seen: Evidence, threshold: float, seconds: float) -> N
         return
     if hand.hold is None or hand.hold.gesture != gesture:
         hand.hold = _Hold(gesture, seconds)
-    hand.hold.extra_seconds = limits.touching_seconds * (seen.is_touching and gesture != WAVE)
+    hand.hold.extra_seconds = limits.touching_seconds * (seen.is_touching and gesture in LIKE_RESTING)
     if seen.held < threshold:
         hand.hold.still_since = None
     elif hand.hold.still_since is None:

@@ -38,8 +38,9 @@ def test_a_hand_that_is_lost_and_found_under_another_number_does_not_repeat():
     assert times([{1: UP}] * 8 + [{}] * 2 + [{2: UP}] * 20) == [5]
 
 
-def test_a_hand_on_the_face_must_stay_longer():
+def test_a_thumb_on_the_face_must_stay_longer():
     assert times([{1: held("thumb_up", is_touching=True)}] * 30) == [13]
+    assert times([{1: held("peace", is_touching=True)}] * 30) == [5]
 
 
 def test_a_moving_pose_never_fires():
