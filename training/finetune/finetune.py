@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from handcue.inference import HandcueError, Options, Recognizer
+from handcue.inference import HandcueError, Options
 from handcue.inference.io.files import write_atomically
 from handcue.inference.models.cnn3d import load_cnn3d
 from handcue.inference.models.runtime import model_paths
@@ -55,7 +55,8 @@ def _write_model(files: Sequence[LabelledFile], request: Request, warn: Warn) ->
     """Yields notes for the user."""
     base, seed, paths = request.base, request.seed, model_paths(request.base)
     heads = {name: read_head(paths[name]) for name in examples.Networks(base).readers}
-    taught = load_cnn3d(paths["cnn3d"]).taught
+    cnn3d = load_cnn3d(paths["cnn3d"])
+    taught = cnn3d.taught
     wanted = {file.taught: file.emoji for file in files if file.taught and request.taught_as_classes}
     if request.taught_as_classes and not wanted:
         raise HandcueError("--taught: these files hold no taught gesture")
@@ -84,11 +85,12 @@ def _write_model(files: Sequence[LabelledFile], request: Request, warn: Warn) ->
         yield f"Only {strength:.0%} of the change was kept, as more would lose gestures. {cause}"
 
     prints = sorted(set(map(fingerprint, files)))
-    made = provenance(seed, sha256("".join(prints).encode()).hexdigest(), Recognizer(base).model_version)
+    made = provenance(seed, sha256("".join(prints).encode()).hexdigest(), cnn3d.version)
     for name, path in paths.items():
         metadata = {"provenance": json.dumps(made)}
         if name == "cnn3d":
             metadata |= {"taught": json.dumps(taught), TUNED_ON: " ".join(sorted(tuned_on(base).union(prints)))}
+            metadata["weight"] = str(cnn3d.weight)  # the verifier is refitted too, so each keeps its say
         if name in fits:
             write_head(path, fits[name][0], metadata, request.out / f"{name}.onnx")
         else:

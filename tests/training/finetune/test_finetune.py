@@ -68,7 +68,7 @@ def test_true_gestures_labelled_none_are_named_and_not_learned(tmp_path, capsys)
 
 def test_negatives_are_learned_people_are_held_out_and_nothing_is_overwritten(tmp_path, capsys):
     def leaning(seed):
-        return scene("finger_raise", seed=seed, degrees=50)
+        return scene("finger_raise", seed=seed, degrees=65)
 
     for number, person in enumerate(["anna", "anna", "bo", "bo", "cy", "cy"]):
         save(tmp_path / "data" / person / "none" / f"{number}.png", leaning(number))
@@ -80,6 +80,7 @@ def test_negatives_are_learned_people_are_held_out_and_nothing_is_overwritten(tm
     old, new, box = Recognizer(), Recognizer(out), Recognizer().look(leaning(9)).hands[0].box
     before, after = (load_cnn3d(folder / "cnn3d.onnx").read(leaning(9), box) for folder in (assets.FOLDER, out))
     assert after.poses["finger_raise"] < before.poses["finger_raise"] / 2
+    assert load_cnn3d(out / "cnn3d.onnx").weight == load_cnn3d(assets.FOLDER / "cnn3d.onnx").weight
     assert after.held == before.held and np.array_equal(after.embeddings[1], before.embeddings[1])
     for pose in ("finger_raise", "thumb_up", "peace"):
         assert gestures(new, scene(pose)) == gestures(old, scene(pose)) == [pose]
