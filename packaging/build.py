@@ -64,7 +64,7 @@ def pack_deb(bundle: Path, fast: bool) -> Path:
     control.write_text(Template(control.read_text()).substitute(fields, version=VERSION, architecture=architecture))
     run("chmod", "-R", "u=rwX,go=rX", root)
     deb = DIST / f"handcue_{VERSION}_{architecture}.deb"
-    run("dpkg-deb", "--root-owner-group", *(("-Zgzip", "-z1") if fast else ("-Zxz",)), "--build", root, deb)
+    run("dpkg-deb", "--root-owner-group", *(("-Zgzip", "-z1") if fast else ("-Zxz", "-z9")), "--build", root, deb)
     return deb
 
 
