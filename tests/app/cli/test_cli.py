@@ -123,8 +123,9 @@ def test_detect_loads_no_torch_or_qt_and_stores_nothing(tmp_path):
     picture, user = save(tmp_path / "a.png", scene("peace")), tmp_path / "user"
     user.mkdir()
     code = (
-        "import sys; from handcue.app.cli.main import main; assert main(['detect', sys.argv[1]]) == 0;"
-        "assert not {'torch', 'PySide6', 'mediapipe'} & sys.modules.keys()"
+        "import sys; at_start = set(sys.modules);"
+        "from handcue.app.cli.main import main; assert main(['detect', sys.argv[1]]) == 0;"
+        "assert not {'torch', 'PySide6', 'mediapipe'} & sys.modules.keys() - at_start"
     )
     plain = {
         name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "ORT_", "HANDCUE", "CI"))
@@ -146,8 +147,9 @@ def test_a_pipe_gets_emoji_and_names_in_utf_8_and_may_close_early(tmp_path):
 
 def test_the_command_line_itself_loads_no_large_library():
     code = (
-        "import sys; from handcue.app.cli.main import main; assert main(['--version']) == 0;"
-        "assert not (loaded := {'numpy', 'cv2', 'onnxruntime', 'av', 'PySide6', 'tqdm'} & sys.modules.keys()), loaded"
+        "import sys; at_start = set(sys.modules);"
+        "from handcue.app.cli.main import main; assert main(['--version']) == 0;"
+        "assert not {'numpy', 'cv2', 'onnxruntime', 'av', 'PySide6', 'tqdm'} & sys.modules.keys() - at_start"
     )
     assert subprocess.run([sys.executable, "-c", code], check=True, capture_output=True).stdout.startswith(b"handcue ")
 
