@@ -109,6 +109,7 @@ class Scoring:
     verdict_seconds: tuple[float, float] = (0.4, 3)  # a verdict lasts this long, if it was doubtful and if it was sure,
     verdict_change: float = 0.6  # or until the smaller networks' probabilities have changed by this much in all,
     verdict_distance: float = 0.5  # or the hand has moved by this many hand sizes
+    edge: float = 0.05  # hand sizes; a little finger's knuckle this near the frame's side may hide the finger
     min_hand_px: int = 22  # the networks were trained on no smaller hands
 
 

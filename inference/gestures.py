@@ -21,7 +21,8 @@ WAVE = "wave"
 EMOJI[WAVE] = "👋"
 
 RAISES = frozenset({"hand_raise", "finger_raise"})
-TWO_HANDED = frozenset({"thumb_up", "thumb_down", "peace", "rock"})
+THUMBS = frozenset({"thumb_up", "thumb_down"})
+TWO_HANDED = THUMBS | {"peace", "rock"}
 LIKE_RESTING = frozenset({"thumb_up", "finger_raise"})  # what a hand that props a chin or a cheek passes for
 OFF_BY_DEFAULT = frozenset({"call", "fist", "l_shape"})
 

@@ -6,7 +6,7 @@ from handcue.inference.config import CONFIG
 from handcue.inference.decision import ownership
 from handcue.inference.decision.scoring import ScoredHand
 from handcue.inference.decision.trigger import Cue, Evidence, Trigger, best_gesture
-from handcue.inference.gestures import NONE, RAISES, TWO_HANDED
+from handcue.inference.gestures import NONE, RAISES, THUMBS, TWO_HANDED
 from handcue.inference.results import Hand, Ignored, Options, Person, Reaction, Result
 
 
@@ -66,12 +66,17 @@ class Decider:
     def _evidence(self, hand: ScoredHand) -> Evidence:
         """Gestures that are off are left out, so that they block nothing."""
         poses = {name: score for name, score in hand.poses.items() if name in self._emoji}
-        counts = poses and not self._excluded(hand)
-        held = hand.held_score(best_gesture(poses, self._options.threshold)) if counts else 0
-        partner = self._partners.get(hand.id)
+        gesture, partner = best_gesture(poses, self._options.threshold), self._partners.get(hand.id)
+        other, box = None if partner is None else self._hands[partner], hand.detection.box
+        counts = poses and not self._excluded(hand) and not (other and self._is_joined(hand, other, gesture))
         own = [person.head for person in self._people if person.id == self._person(hand)]
-        own += [] if partner is None else [self._hands[partner].detection.box]
-        return Evidence(poses, held, self._person(hand), partner, ownership.is_touching(hand.detection.box, own))
+        is_touching = ownership.is_touching(box, own + ([other.detection.box] if other else []))
+        return Evidence(poses, hand.held_score(gesture) if counts else 0, self._person(hand), partner, is_touching)
+
+    def _is_joined(self, hand: ScoredHand, other: ScoredHand, gesture: str) -> bool:
+        """A thumb that meets the other hand, which shows something else, is half of a shape such as a frame."""
+        is_alone = gesture in THUMBS and other.poses[gesture] < CONFIG.triggering.lingering * self._options.threshold
+        return is_alone and hand.detection.box.overlap(other.detection.box) > 0
 
     def _hand(self, hand: ScoredHand, progress: float) -> Hand:
         threshold, excluded = self._options.threshold, self._excluded(hand)

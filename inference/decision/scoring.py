@@ -19,6 +19,7 @@ from handcue.inference.ring import Ring
 from handcue.inference.tracking.tracks import Track
 
 Scores = dict[str, float]
+LITTLE_KNUCKLE = 17  # a joint's number
 _CLASSES = (NO_HAND, *GESTURES, NONE)
 _FLOOR = 1e-6  # for a class that a network does not have
 
@@ -81,6 +82,11 @@ def _best(poses: Mapping[str, float], options: Options) -> float:
     return max((poses[name] for name in GESTURES if name not in options.disabled), default=0)
 
 
+def _may_hide_little_finger(detection: HandDetection, frame_width: int) -> bool:
+    x = detection.joints[LITTLE_KNUCKLE, 0]
+    return bool(min(x, frame_width - x) < CONFIG.scoring.edge * detection.box.side)
+
+
 class Scorer:
     def __init__(self, cnn3d: Cnn3d, verifier: Verifier) -> None:
         self._cnn3d, self._verifier = cnn3d, verifier
@@ -107,6 +113,8 @@ class Scorer:
         taught = {name: prediction.poses[name] for name in self._cnn3d.taught}
         rest = 1 - sum(score for name, score in taught.items() if name not in options.disabled)
         poses = {name: scores[name] * rest for name in GESTURES} | taught | {WAVE: movement.wave_score}
+        if _may_hide_little_finger(detection, frame_bgr.shape[1]):  # so one finger may be half of a rock sign
+            poses["finger_raise"] = 0
         own_poses = own.apply(poses, embed(detection, prediction), options.disabled) if own else poses
         is_corrected = max(own_poses.values()) < options.threshold <= max(poses.values())
         return ScoredHand(

@@ -6,6 +6,7 @@ from scenery import ROOM, both_hands, fired, scene
 from handcue import assets
 from handcue.inference import Box, Options, Recognizer
 from handcue.inference.gestures import GESTURES, NO_HAND
+from handcue.inference.io.media import read_picture
 from handcue.inference.models.finder import Finder, Found
 from handcue.inference.models.mask_reader import MaskReader
 from handcue.inference.recordings import reactions_in
@@ -59,6 +60,13 @@ def test_two_hands_make_one_larger_reaction(recognizer):
 def test_a_hand_at_the_foot_of_the_picture_counts(recognizer):
     tall = cv2.copyMakeBorder(scene("thumb_up"), 560, 0, 0, 0, cv2.BORDER_CONSTANT)
     assert names(fired(recognizer, [tall] * 15)) == ["thumb_up"]
+
+
+def test_a_rock_sign_whose_little_finger_is_out_of_the_picture_raises_no_hand(recognizer):
+    (hand,) = recognizer.look(picture := scene("rock")).hands
+    ring, little = hand.joints[13][0], hand.joints[17][0]
+    cut = picture[:, round((ring + little) / 2) :] if little < ring else picture[:, : round((ring + little) / 2)]
+    assert "finger_raise" not in names(recognizer.look(cut).reactions)
 
 
 def waving(degrees, step, frames=25):
@@ -154,6 +162,26 @@ def test_real_thumbs_up_are_recognised_and_people_at_a_desk_are_not(recognizer, 
 
     assert hits("webcam/thumb_up").count(["thumb_up"]) >= 32
     assert hits("desk/none").count([]) >= 38
+
+
+def test_real_people_have_a_head_and_own_their_hands(recognizer, real_data):
+    results = [recognizer.look(read_picture(path)) for path in sorted((real_data / "people").glob("*/thumb_up/1.*"))]
+    owned = [one.person == result.people[0].id for result in results if result.people for one in result.reactions]
+    assert len(results) >= 10 and sum(owned) >= 0.75 * len(results)
+
+
+def test_a_small_hand_in_720p_and_one_that_fills_the_picture(recognizer):
+    small = cv2.copyMakeBorder(
+        cv2.resize(scene("peace"), None, fx=0.3, fy=0.3, interpolation=cv2.INTER_AREA),
+        500,
+        112,
+        600,
+        488,
+        cv2.BORDER_REPLICATE,
+    )
+    assert small.shape[:2] == (720, 1280)
+    for picture in (small, scene("peace")[135:285, 125:275]):
+        assert names(recognizer.look(picture).reactions) == ["peace"]
 
 
 def test_a_shirt_that_sways_is_searched_seldom_and_a_new_thing_at_once():

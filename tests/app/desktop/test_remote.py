@@ -104,6 +104,9 @@ def test_a_folder_that_others_can_enter_is_refused(qtbot, monkeypatch, tmp_path)
 
 
 def test_the_command_loads_nothing_heavy():
-    script = "import sys; from handcue.app.cli.main import main; main(['remote', 'status']); print(*sys.modules)"
+    script = (
+        "import sys; at_start = set(sys.modules); from handcue.app.cli.main import main;"
+        "main(['remote', 'status']); print(*set(sys.modules) - at_start)"
+    )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "handcue.app.desktop.remote" in loaded and not {"numpy", "PySide6", "cv2"} & set(loaded)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontDatabase, QPainter
 
 from handcue.app.reactions.effects import EFFECTS, effect_for
 from handcue.app.reactions.effects.effect import Effect
@@ -135,8 +135,11 @@ def test_a_badge_is_by_its_head_and_numbered_when_there_are_several():
     alone, both, swapped = (layer(Overlay(badges=badges), 5) for badges in ((first,), (first, second), (second, first)))
     assert np.abs(np.subtract(centre(alone), HEADS[0][:2])).max() < 0.08
     assert centre(layer(Overlay(badges=(replace(first, left_is_taken=True),)), 5))[0] > HEADS[0].x1
-    assert (alone != both)[:, :100].any() and (both != swapped)[:, :100].any()
     assert not any(face(both[..., 3], head).any() for head in HEADS)
+    assert (alone != both)[:, :100].any()
+    if not QFontDatabase.families():
+        pytest.skip("Qt has no font here to draw the numbers in")
+    assert (both != swapped)[:, :100].any()
 
 
 @every_effect

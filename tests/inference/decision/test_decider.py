@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +11,11 @@ from handcue.inference.decision.scoring import ScoredHand, fused
 from handcue.inference.gestures import EMOJI
 from handcue.inference.models.tracker import HandDetection
 
-NEAR, BESIDE, FAR = Person(1, Box.around(300, 200, 140, 140)), Person(2, Box.around(900, 200, 130, 130)), Person(3, Box.around(1000, 100, 50, 50))
+NEAR, BESIDE, FAR = (
+    Person(1, Box.around(300, 200, 140, 140)),
+    Person(2, Box.around(900, 200, 130, 130)),
+    Person(3, Box.around(1000, 100, 50, 50)),
+)
 
 
 def thumb(key, x, y=350, side=170):
@@ -46,6 +52,13 @@ def test_someone_far_behind_reacts_only_if_everyone_may():
 def test_scenery_neither_fires_nor_pairs():
     result = look([thumb(1, 120), thumb(2, 480)], [NEAR], scenery={1})
     assert summary(result) == [(1, 1, True)] and result.hands[0].ignored == Ignored.SCENERY
+
+
+def test_a_thumb_that_meets_the_other_hand_counts_only_if_that_is_a_thumb_too():
+    idle = replace(thumb(2, 270), poses={"thumb_up": 0.01, "wave": 0})
+    assert summary(look([thumb(1, 120), idle], [NEAR])) == []
+    assert summary(look([thumb(1, 80), idle], [NEAR])) == [(1, 1, True)]
+    assert summary(look([thumb(1, 120), thumb(2, 270)], [NEAR])) == [(1, 2, True)]
 
 
 def test_a_gesture_that_is_off_says_so():
