@@ -4,18 +4,15 @@ import os
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import torch
 
-from handcue.inference.models.runtime import Model, model_paths
 from handcue.training import mask_model, recipe
 from handcue.training.data.items import Item
 from handcue.training.engine.batches import Split
 from handcue.training.engine.run import Run, Setup, digest
 from handcue.training.export.graphs import Cnn3dGraph, FinderGraph, TrackerGraph, VerifierGraph
-from handcue.training.export.restore import verifier_from_int8
 from handcue.training.gan import gesture_gan
 from handcue.training.gan.rare_poses import redrawn_hands
 from handcue.training.labelling.cut_outs import with_cut_outs, with_faces
@@ -29,7 +26,7 @@ from handcue.training.samplers.corpus import draw_hands_ahead, split_corpus
 from handcue.training.samplers.finder import finder_sample
 from handcue.training.samplers.samples import reader_sample, tracker_sample
 from handcue.training.samplers.sequences import sequence_sample
-from handcue.training.samplers.verifier import STAGED, verifier_sample
+from handcue.training.samplers.verifier import verifier_sample
 
 SIDE_BY_SIDE_WORKERS = 6  # with at least so many, each network trains in a process of its own
 
@@ -93,15 +90,3 @@ def train(
     else:
         for name in dict.fromkeys(networks):
             job(name, setup.workers)
-
-
-def continue_verifier(
-    items: list[Item], base: Path | None, setup: Setup, find_joints: FindJoints, find_faces: FindJoints
-) -> None:
-    """Trains an exported verifier further, with more of the staged look-alikes."""
-    network = verifier_from_int8(path := model_paths(base)["verifier"])
-    items = with_faces(with_cut_outs(items, find_joints, setup.workers), find_faces)
-    run, split = Run(setup, digest(items), Model(path, "verifier").version), split_corpus(items)
-    sampler = partial(verifier_sample, staged=3 * STAGED)
-    run.fit(network, recipe.CONTINUED_VERIFIER, sampler, split)
-    run.ship(VerifierGraph(network), "verifier", sampler, split)

@@ -1,4 +1,4 @@
-"""From an exported network back to torch, to train it further."""
+"""From an exported 3D-CNN back to torch, to train it further."""
 
 from itertools import pairwise
 from pathlib import Path
@@ -12,7 +12,6 @@ from handcue.inference.errors import HandcueError
 from handcue.inference.models.runtime import Model
 from handcue.training.models.cnn3d import Cnn3d
 from handcue.training.models.networks import Reader
-from handcue.training.models.verifier import ContinuedVerifier
 
 UNLIKELY = -10.0  # the logit of a class that the file does not have
 
@@ -25,9 +24,11 @@ def _load_linear(layer: nn.Linear, weight: Tensor, bias: Tensor) -> None:
         layer.bias.data[1] = 0
 
 
-def _load(network: nn.Module, path: Path) -> None:
-    """Export folded each batch norm away, so here it only adds the bias."""
-    graph = onnx.load(path).graph
+def from_int8(path: Path) -> Cnn3d:
+    """The network with the file's weights. Export folded each batch norm away, so here it only adds the bias."""
+    if "taught" in Model(path, "3D-CNN").metadata:
+        raise HandcueError(f"{path}: a model with taught classes cannot be trained further; start from its parent")
+    graph, network = onnx.load(path).graph, Cnn3d(Reader(pretrained=False))
     stored = {tensor.name: torch.tensor(to_array(tensor)) for tensor in graph.initializer}
     for node in graph.node:
         if node.op_type == "DequantizeLinear" and node.input[0] in stored:
@@ -44,17 +45,5 @@ def _load(network: nn.Module, path: Path) -> None:
                 following.reset_parameters()
                 layer = following
             layer.get_parameter("bias").data.copy_(torch.as_tensor(sum(bias)))
-
-
-def from_int8(path: Path) -> Cnn3d:
-    if "taught" in Model(path, "3D-CNN").metadata:
-        raise HandcueError(f"{path}: a model with taught classes cannot be trained further; start from its parent")
-    _load(network := Cnn3d(Reader(pretrained=False)), path)
     network.backbone.fine.requires_grad_(False)
-    return network.eval()
-
-
-def verifier_from_int8(path: Path) -> ContinuedVerifier:
-    Model(path, "verifier")
-    _load(network := ContinuedVerifier(), path)
     return network.eval()

@@ -36,18 +36,3 @@ class Verifier(nn.Module):
         features = self._features(batch["image"])
         loss = pose_loss(self.pose(self.dropout(self.pool(features).flatten(1))) + batch["bias"], batch["possible"])
         return loss + keypoint_loss(self.keypoints(features), batch, 3, 15)
-
-
-class ContinuedVerifier(Verifier):
-    """For weights that come from an exported file. Only the last stage learns, which a CPU can afford."""
-
-    def __init__(self) -> None:
-        super().__init__(pretrained=False)
-        self.keypoints.requires_grad_(False)
-        self.trunk[:-2].requires_grad_(False)
-
-    def train(self, mode: bool = True) -> "ContinuedVerifier":
-        return super().train(False)  # there are no batch statistics left to keep
-
-    def forward(self, batch: Batch) -> Tensor:
-        return pose_loss(self.pose(self.embedding(batch["image"])) + batch["bias"], batch["possible"])

@@ -6,13 +6,11 @@ import cv2
 import numpy as np
 
 from handcue.inference.geometry import GREY, VERIFIER_CONTEXT, Box, Image, cut
-from handcue.inference.gestures import NO_HAND, NONE
-from handcue.training.data.items import Annotation
+from handcue.inference.gestures import NO_HAND
 from handcue.training.data.poses import PICTURE, TOUCHING
 from handcue.training.samplers import samples, scenes
 from handcue.training.samplers.corpus import Corpus
 from handcue.training.samplers.samples import Sample
-from handcue.training.samplers.staged import staged_scene
 from handcue.training.synthesis.pasting import log_uniform
 from handcue.training.synthesis.webcam_faults import relight
 
@@ -20,7 +18,6 @@ SIZE = 160
 SHARES = {"crop": 0.5, "frame": 0.33, "located": 0.02, "generated": 0.06, "drawn": 0.09}
 # Shares of the samples: with a second hand, in a picture on the wall, cut by the frame's edge, with less around them.
 PAIRED, HUNG, CUT_OFF, BARE = 0.14, 0.04, 0.25, 0.15
-STAGED = 0.12  # share of the look-alikes that the data lacks, and of the gestures that they pass for
 
 
 def _around(box: Box, low: float, high: float, rng: np.random.Generator) -> tuple[int, ...]:
@@ -46,14 +43,8 @@ def _on_the_wall(corpus: Corpus, image: Image, box: Box, rng: np.random.Generato
     return wall
 
 
-def _hide_little_finger(image: Image, hand: Annotation, rng: np.random.Generator) -> None:
-    """Behind the edge of the frame, so that one finger and a rock sign look alike."""
-    index, ring, little = hand.points[[5, 13, 17], 0]
-    edge = max(round(ring + rng.uniform(-0.2, 1) * (little - ring)), 0)
-    image[:, slice(edge, None) if little > index else slice(edge)] = GREY
-
-
-def _usual(corpus: Corpus, pool: str, size: int, rng: np.random.Generator, negative: bool) -> tuple[Image, Annotation]:
+def verifier_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
+    pool, size = corpus.pool(rng, SHARES), min(round(log_uniform(rng, 52, 220)), SIZE)
     subject = samples.choose_subject(corpus, rng, {pool: 1}, negative, handless=0.35) or samples.false_hand(corpus, rng)
     stage = scenes.Stage(corpus, subject, size, rng)
     if stage.has_outline and rng.random() < 2 * HUNG:  # a real hand before a picture: its arm crosses the frame
@@ -63,23 +54,11 @@ def _usual(corpus: Corpus, pool: str, size: int, rng: np.random.Generator, negat
     if stage.has_outline and hand.has_joints and rng.random() < PAIRED:
         touching = hand.pose != "thumb_up" and rng.random() < 0.6  # two thumbs up often touch, and are meant
         if (paired := stage.with_other_hand(image, hand, touching, rng)) is not None:
-            return paired, replace(hand, pose=TOUCHING) if touching else hand
+            image, hand = paired, replace(hand, pose=TOUCHING) if touching else hand
     elif hand.pose != NO_HAND and rng.random() < HUNG:
-        return _on_the_wall(corpus, image, hand.box, rng), replace(hand, pose=PICTURE)
-    return image, hand
-
-
-def verifier_sample(corpus: Corpus, rng: np.random.Generator, negative: bool, staged: float = STAGED) -> Sample:
-    pool, size = corpus.pool(rng, SHARES), min(round(log_uniform(rng, 52, 220)), SIZE)
-    if not negative and rng.random() < staged and (made := staged_scene(corpus, size, rng)):
-        pool, (image, hand) = "crop", made
-    else:
-        image, hand = _usual(corpus, pool, size, rng, negative)
+        image, hand = _on_the_wall(corpus, image, hand.box, rng), replace(hand, pose=PICTURE)
     image, kind, window = samples.filmed(image, rng), rng.random(), Box(0, 0, size, size)
-    if hand.pose in ("finger_raise", "rock") and hand.has_joints and kind < CUT_OFF / 2:
-        _hide_little_finger(image, hand, rng)
-        hand = replace(hand, pose=NONE)
-    elif kind < CUT_OFF:  # by the frame's edge, a black bar, or the next tile of a gallery
+    if kind < CUT_OFF:  # by the frame's edge, a black bar, or the next tile of a gallery
         other = rng.random()
         fill = GREY if other < 0.8 else 0 if other < 0.9 else scenes.handless_view(corpus, size, rng)
         samples.cut_off(image, hand, rng, fill)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from handcue.app.cli.problems import Problems
-from handcue.app.cli.training.evaluate import named_model
 from handcue.app.cli.training.finetune import add_fine_tuning_options, run_fine_tuning
 from handcue.app.cli.training.labels import add_label_options, label_rules
 from handcue.app.cli.training.options import joint_finder, run_options, setup_from, with_extra
@@ -17,7 +16,7 @@ NETWORKS = ("finder", "tracker", "cnn3d", "verifier", "masks", "generator")
 def _train(args: argparse.Namespace, problems: Problems) -> None:
     from handcue.inference.io.files import refuse_overwrite
     from handcue.training.data.datasets import read_items
-    from handcue.training.train import continue_verifier, train
+    from handcue.training.train import train
 
     for name in args.only or NETWORKS:
         result, checkpoint = (
@@ -25,22 +24,15 @@ def _train(args: argparse.Namespace, problems: Problems) -> None:
         )
         refuse_overwrite(args.out / result, args.force or (args.out / checkpoint).exists())
     items = read_items(args.data, problems.add, label_rules(args), scratch=args.out) if args.only != ["masks"] else []
-    rest = setup_from(args), joint_finder(args), joint_finder(args, "faces")
-    if args.base:
-        continue_verifier(items, named_model(args.base), *rest)
-    else:
-        train(items, args.only or NETWORKS, *rest)
+    train(items, args.only or NETWORKS, setup_from(args), joint_finder(args), joint_finder(args, "faces"))
 
 
 def _run(args: argparse.Namespace, problems: Problems) -> None:
-    is_refit = args.base and not args.only
-    if args.base and args.only not in (None, ["verifier"]):
-        raise HandcueError("with --from, --only takes verifier alone")
-    if is_refit and args.minutes:
-        raise HandcueError("--minutes does not go with --from, which takes only a few")
-    if args.taught and not is_refit:
-        raise HandcueError("--taught needs --from, without --only")
-    (run_fine_tuning if is_refit else with_extra(_train))(args, problems)
+    if args.base and (args.only or args.minutes):
+        raise HandcueError("--only and --minutes do not go with --from")
+    if args.taught and not args.base:
+        raise HandcueError("--taught needs --from")
+    (run_fine_tuning if args.base else with_extra(_train))(args, problems)
 
 
 def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
