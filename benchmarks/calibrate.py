@@ -91,6 +91,8 @@ def main() -> None:
             ("Movement", "Called held from the pixels"), held_by_pixels(corpus, args.model, args.count // 5)
         ).formatted()
     )
+    rows = [(gesture, hit[true[:, number]].mean()) for number, gesture in enumerate(GESTURES) if ON[number]]
+    print(Table(("Gesture", "Recall"), rows).formatted())
     if args.misfires:
         for number in np.argsort(-scores[:, ON].max(1) * ~true.any(1))[:20]:
             write_atomically(args.misfires / f"{number}.png", encode_picture(images[number]))

@@ -7,7 +7,7 @@ from enum import StrEnum
 from handcue.inference.geometry import Box
 from handcue.inference.gestures import EMOJI, OFF_BY_DEFAULT
 
-DEFAULT_THRESHOLD = 0.6  # see benchmarks/calibrate.py
+DEFAULT_THRESHOLD = 0.65  # see benchmarks/calibrate.py
 
 
 @dataclass(frozen=True)

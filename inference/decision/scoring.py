@@ -113,6 +113,7 @@ class Scorer:
         taught = {name: prediction.poses[name] for name in self._cnn3d.taught}
         rest = 1 - sum(score for name, score in taught.items() if name not in options.disabled)
         poses = {name: scores[name] * rest for name in GESTURES} | taught | {WAVE: movement.wave_score}
+        poses["ok"] **= CONFIG.scoring.ok_power
         if _may_hide_little_finger(detection, frame_bgr.shape[1]):  # so one finger may be half of a rock sign
             poses["finger_raise"] = 0
         own_poses = own.apply(poses, embed(detection, prediction), options.disabled) if own else poses

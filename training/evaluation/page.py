@@ -16,7 +16,7 @@ from handcue.training import report
 from handcue.training.evaluation.results import Evaluation, Scores
 from handcue.training.evaluation.trials import Trial
 
-THRESHOLDS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+THRESHOLDS = (0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95)
 MAX_PICTURES = 120  # for each model
 THUMBNAIL_WH = (320, 240)
 RED = (40, 40, 230)
