@@ -11,6 +11,7 @@ import numpy as np
 
 from handcue.app.support import home
 from handcue.inference.gestures import GESTURES
+from handcue.inference.ring import FRAMES
 from handcue.training import report
 from handcue.training.data import skeleton
 from handcue.training.data.datasets import read_items
@@ -43,12 +44,19 @@ def measure(generator, real, drawn, examples, clips, find_joints):
     def painted(jobs):
         return list(generate.paint(generator, jobs))
 
-    cases = {pose: (real, gesture_gan.real_skeletons(pose)) for pose in goals.BUILT_IN}
-    cases["drawn skeletons"] = real, [view for pose in goals.BUILT_IN for view in goals.drawn_skeletons(pose)]
-    cases |= {"unseen pose": (real, examples), "unseen pose, drawn seeds": (drawn, examples)}
-    for name, (starts, skeletons) in cases.items():
-        made = painted(generate.in_pose(starts, skeletons, name, PICTURES, rng))
-        rows[f"MediaPipe finds the goal: {name}"] = float(np.mean(generate.shows_goal(made, find_joints)))
+    def built_in(skeletons_of):
+        count = PICTURES // len(goals.BUILT_IN)
+        return [job for pose in goals.BUILT_IN for job in generate.in_pose(real, skeletons_of(pose), pose, count, rng)]
+
+    cases = {
+        "built-in poses": built_in(gesture_gan.real_skeletons),
+        "built-in poses, drawn skeletons": built_in(goals.drawn_skeletons),
+        "unseen pose": generate.in_pose(real, examples, UNSEEN_POSE, PICTURES, rng),
+        "unseen pose, drawn seeds": generate.in_pose(drawn, examples, UNSEEN_POSE, PICTURES, rng),
+    }
+    found = generate.shows_goal(painted([job for jobs in cases.values() for job in jobs]), find_joints)
+    for name, share in zip(cases, np.reshape(found, (len(cases), -1)).mean(1).tolist(), strict=True):
+        rows[f"MediaPipe finds the goal: {name}"] = share
     jobs = generate.in_own_pose(real, PICTURES // 2, rng)
     details = [
         detail(one.clip[0][0].image, job.goal) / detail(job.seed[0][0].image, job.goal)
@@ -61,14 +69,19 @@ def measure(generator, real, drawn, examples, clips, find_joints):
     return rows
 
 
+def steady_clips(train, find_joints):
+    frames = read_items([train / "clips" / name for name in ("palm", "ok")], print)
+    fours = [frames[start : start + FRAMES] for start in range(0, len(frames), FRAMES)]
+    return [clip for clip in seeds.with_joints(fours, find_joints) if len(clip) == FRAMES]
+
+
 def main(train, *weights):
     find_joints, rng = with_mediapipe(home.cache_folder()), np.random.default_rng(0)
     items = read_items([train / "frames.zip", train / "webcams.zip"], print)
     real = seeds.annotated(filter(is_validation, items), GESTURES)
     drawn = seeds.drawn(split_corpus([])[0], list(GESTURES), PICTURES, rng)
     examples = [clip[0][1].points for clip in seeds.annotated(items, [UNSEEN_POSE])[:EXAMPLES]]
-    filmed = read_items([train / "clips" / name for name in ("palm", "ok", "ily", "like")], print)
-    clips = [clip for clip in seeds.with_joints(seeds.by_file(filmed), find_joints) if len(clip) > 1]
+    clips = steady_clips(train, find_joints)
     paths = weights or [gesture_gan.SHIPPED]
     columns = [measure(gesture_gan.load(path), real, drawn, examples, clips, find_joints) for path in paths]
     rows = [(name, *(column[name] for column in columns)) for name in columns[0]]

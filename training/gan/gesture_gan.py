@@ -1,7 +1,6 @@
 """Trains, saves and loads the generator. Its file also holds the typical skeletons of each pose."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,16 +11,15 @@ from handcue.training import recipe
 from handcue.training.engine.batches import Split
 from handcue.training.engine.loop import load_checkpoint
 from handcue.training.engine.run import Run
-from handcue.training.gan import goals, losses, pairs
+from handcue.training.gan import losses, pairs
 from handcue.training.gan.generator import Generator
-from handcue.training.gan.inpainter import Inpainter
 
 SHIPPED = assets.FOLDER / "generator.pt"
 SKELETON_DRAWS = 20000  # hands that the typical skeletons are averaged from
 
 
 def train(run: Run, split: Split) -> None:
-    """Also trains it without the adversarial loss, to show what that adds."""
+    """Trains it with the adversarial loss and without. The second is shipped: its poses are read more often."""
     skeletons = pairs.typical_skeletons(split[0], run.count(SKELETON_DRAWS, 20), np.random.default_rng(run.setup.seed))
     for plan, weight in ((recipe.GENERATOR, losses.ADVERSARIAL), (recipe.GENERATOR_ABLATION, 0)):
         run.fit(gan := losses.GestureGan(run.setup.pretrained, weight), plan, pairs.pair_sample, split)
@@ -29,20 +27,17 @@ def train(run: Run, split: Split) -> None:
             "weights": gan.generator.half().state_dict(),
             "skeletons": {pose: torch.from_numpy(views) for pose, views in skeletons.items()},
         }
-        name = SHIPPED.name if weight else "generator_ablation.pt"
+        name = "generator_adversarial.pt" if weight else SHIPPED.name
         with replacing(run.setup.out / name) as aside, aside.open("wb") as file:
             torch.save(saved, file)
 
 
 def load(path: Path = SHIPPED) -> Generator:
-    saved = load_checkpoint(path)
-    generator: Any = Generator() if "weights" in saved else Inpainter()
-    generator.load_state_dict(saved.get("weights", saved))
+    generator = Generator()
+    generator.load_state_dict(load_checkpoint(path)["weights"])
     return generator.eval()
 
 
 def real_skeletons(pose: str) -> list[np.ndarray]:
     """Typical views of a pose in the shipped generator's training data."""
-    if "skeletons" not in (saved := load_checkpoint(SHIPPED)):
-        return goals.drawn_skeletons(pose)
-    return list(saved["skeletons"][pose].double().numpy())
+    return list(load_checkpoint(SHIPPED)["skeletons"][pose].double().numpy())

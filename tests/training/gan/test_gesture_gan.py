@@ -26,7 +26,7 @@ def test_training_lowers_the_loss_and_the_adversarial_term_changes_the_generator
     gesture_gan.train(Run(Setup(tmp_path, pretrained=False), ""), split)
     (first, _), (second, _) = saved[0].losses
     assert second < first
-    full, ablated = (gesture_gan.load(tmp_path / name) for name in ("generator.pt", "generator_ablation.pt"))
+    full, ablated = (gesture_gan.load(tmp_path / name) for name in ("generator_adversarial.pt", "generator.pt"))
     assert not torch.equal(full.to_pixels[-1].weight, ablated.to_pixels[-1].weight)
 
 

@@ -32,7 +32,7 @@ from handcue.training.studies.hack.silhouettes import BLOCKS, CLASSES, Masks, au
 GENERATED_MASKS = 2500
 FEW, FEW_SEEDS = (5, 10, 25, 100), 3  # real masks of each class, and how often each number is drawn
 VGG = "VGG16 with self-attention"
-EXPORTED = {BOTH: "masks", REAL: "real", GENERATED: "generated"}  # the names by which capture mode finds them
+EXPORTED = {DAMAGED: "masks", REAL: "real", GENERATED: "generated"}  # the names by which capture mode finds them
 
 
 def _predict(network: Classifier, masks: Masks) -> np.ndarray:
@@ -79,18 +79,18 @@ class _Study:
         }
         if split == HOLDOUT:
             self.findings.look_for_copies(generated, real, test)
-            self._test_robustness(cnns, both, test)
+            cnns[DAMAGED] = copy.deepcopy(cnns[BOTH])
+            self._fit(cnns[DAMAGED], f"{split}-damaged", recipe.HACK_DAMAGED, damage.damaged_sample, both)
+            self._test_robustness(cnns, test)
             for model, name in EXPORTED.items():
                 self._run.ship(
                     ClassifierGraph(cnns[model], "mask", SIZE, CLASSES), name, augmented_sample, (real, test)
                 )
 
-    def _test_robustness(self, cnns: dict[str, PaperCnn], both: Masks, test: Masks) -> None:
-        """Table 2, and one more CNN that is trained on damaged masks."""
-        prepared = copy.deepcopy(cnns[BOTH])
-        self._fit(prepared, f"{HOLDOUT}-damaged", recipe.HACK_DAMAGED, damage.damaged_sample, both)
+    def _test_robustness(self, cnns: dict[str, PaperCnn], test: Masks) -> None:
+        """Table 2."""
         tests = {kind: damage.damaged(test, kind) for kind in damage.KINDS} | self._others
-        for model, cnn in (cnns | {DAMAGED: prepared}).items():
+        for model, cnn in cnns.items():
             self.findings.robustness[model] = {kind: _accuracy(cnn, masks) for kind, masks in tests.items()}
 
     def compare_with_few(self, per_class: int, seed: int, is_test: np.ndarray) -> None:
