@@ -30,7 +30,7 @@ def save_masks(folder, count):
 def test_the_study_trains_a_model_that_names_every_class(tmp_path, monkeypatch, capsys):
     for name, value in {"FEW": (5,), "FEW_SEEDS": 1, "EXPORTED": {study.DAMAGED: "masks"}}.items():
         monkeypatch.setattr(study, name, value)
-    monkeypatch.setattr(recipe, "HACK_DAMAGED", replace(recipe.HACK_DAMAGED, epoch_samples=200000, batch=16))
+    monkeypatch.setattr(recipe, "HACK_DAMAGED", replace(recipe.HACK_DAMAGED, epoch_samples=600000, batch=24))
     monkeypatch.setattr(Trainer, "_save", lambda *_: None)  # drawing takes longer than this training
     monkeypatch.setattr(report, "png", lambda _: b"")
     monkeypatch.setattr(networks, "vgg_features", lambda masks, _: Masks(np.ones((50, 9, 512), "f"), masks.classes))
