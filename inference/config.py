@@ -102,7 +102,7 @@ class Scoring:
     cnn3d_weight: float = 0.2
     verifier_weight: float = 0.6  # the largest network, and the only one that sees around the hand
     tuned_weight: float = 1.0  # of a 3D-CNN that the user trained further, so that it can veto alone
-    ok_power: float = 4  # a true OK scores far higher than other gestures, and so do three fingers: this evens it out
+    ok_power: float = 4  # three fingers beside a pinch score almost as high as an OK, so more is asked of it
     hopeless: float = 0.02  # below this from the smaller networks, no larger one is asked
     doubtful: tuple[float, float] = (0.15, 0.93)  # the verifier also sees the mirror image of a score between these
     fast: float = 0.15  # hand sizes between frames; such a hand is not held, so the 3D-CNN is not asked

@@ -127,7 +127,7 @@ class Scorer:
         if ring and track.seconds < seconds and ring.newest.held > CONFIG.scoring.surely_held:
             prediction = ring.newest
         elif ring and is_fast:
-            prediction = replace(ring.newest, box=detection.box, poses=ring.newest.poses | detection.poses, held=0)
+            prediction = replace(ring.newest, box=detection.box, held=0)
         else:
             prediction = self._cnn3d.read(frame_bgr, detection.box, ring.before(seconds) if ring else None)
             prediction = replace(prediction, held=0) if is_fast else prediction

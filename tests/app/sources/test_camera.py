@@ -130,7 +130,7 @@ def test_detect_reads_an_inverted_camera_as_the_settings_say(machine, capsys, ho
     def frames():
         for n in range(60):
             Event().wait(0.03)
-            yield cv2.rotate(scene("thumb_up"), cv2.ROTATE_180) + np.uint8(n % 2)
+            yield cv2.rotate(scene("thumb_up", x=200 + n / 5), cv2.ROTATE_180) + np.uint8(n % 2)
         raise KeyboardInterrupt
 
     home.mkdir()
