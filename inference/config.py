@@ -78,6 +78,7 @@ class People:
     far_hand: float = 0.9  # if the hand is under this share of that head too, which guards against a false head
     touching_overlap: float = 0.25  # share of the smaller box, from which a hand may touch a face or a hand,
     touching_sizes: float = 1.5  # unless it is this many times larger, and so nearer the lens
+    lowest_raise: float = 0.25  # head sizes under the chin; 99% of the training frames' palms reach higher
     pair_sizes: float = 1.6  # with no head in view, two hands within this ratio of sizes count as one person's
 
 
@@ -136,6 +137,7 @@ class Triggering:
     emoji_seconds: tuple[float, float] = (0.5, 0.2)  # the pose is seen for the first, and found held for the second
     raise_seconds: tuple[float, float] = (0.9, 0.2)  # longer, as a raised hand lasts and interrupts people
     touching_seconds: float = 0.8  # more, for a thumb or finger on the face or the other hand: it may only rest
+    sure: float = 0.9  # any other gesture waits so too, below this score
     release_seconds: float = 0.6  # without the pose, before it can fire again
     partner_seconds: float = 0.4  # how long one hand waits for the other, if that is making the same gesture
     lingering: float = 0.5  # share of the threshold from which a pose counts as seen

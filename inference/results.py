@@ -29,6 +29,7 @@ class Ignored(StrEnum):
     MOVING = "moving"
     CORRECTED = "corrected"  # one of the user's corrections vetoes it
     SMALL = "small"  # too few pixels to be sure of
+    LOW = "low"  # an open palm at the chest is talk, not a raised hand
     FAR = "far"  # its person is far behind the nearest one
     SCENERY = "scenery"  # a picture, statue or screen
 

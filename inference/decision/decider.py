@@ -54,13 +54,15 @@ class Decider:
     def _person(self, hand: ScoredHand) -> int | None:
         return self._owners[hand.id].id if hand.id in self._owners else None
 
-    def _excluded(self, hand: ScoredHand) -> Ignored | None:
-        """Why a hand does not count, whatever it shows."""
-        box, people = hand.detection.box, self._people
+    def _excluded(self, hand: ScoredHand, gesture: str) -> Ignored | None:
+        """Why a hand does not count, however well it shows the gesture."""
+        box, people, owner = hand.detection.box, self._people, self._owners.get(hand.id)
         if hand.id in self._scenery:
             return Ignored.SCENERY
-        if people and not self._options.everyone and ownership.is_far(box, self._owners.get(hand.id), people[0]):
+        if people and not self._options.everyone and ownership.is_far(box, owner, people[0]):
             return Ignored.FAR
+        if gesture == "hand_raise" and owner and box.y0 - owner.head.y1 > CONFIG.people.lowest_raise * owner.head.side:
+            return Ignored.LOW
         return Ignored.SMALL if box.side < CONFIG.scoring.min_hand_px else None
 
     def _evidence(self, hand: ScoredHand) -> Evidence:
@@ -68,7 +70,7 @@ class Decider:
         poses = {name: score for name, score in hand.poses.items() if name in self._emoji}
         gesture, partner = best_gesture(poses, self._options.threshold), self._partners.get(hand.id)
         other, box = None if partner is None else self._hands[partner], hand.detection.box
-        counts = poses and not self._excluded(hand) and not (other and self._is_joined(hand, other, gesture))
+        counts = poses and not self._excluded(hand, gesture) and not (other and self._is_joined(hand, other, gesture))
         own = [person.head for person in self._people if person.id == self._person(hand)]
         is_touching = ownership.is_touching(box, own + ([other.detection.box] if other else []))
         return Evidence(poses, hand.held_score(gesture) if counts else 0, self._person(hand), partner, is_touching)
@@ -79,11 +81,12 @@ class Decider:
         return is_alone and hand.detection.box.overlap(other.detection.box) > 0
 
     def _hand(self, hand: ScoredHand, progress: float) -> Hand:
-        threshold, excluded = self._options.threshold, self._excluded(hand)
+        threshold = self._options.threshold
         best = best_gesture({name: score for name, score in hand.poses.items() if name in self._emoji}, threshold)
         if hand.poses.get(best, 0) < threshold:
             best = best_gesture(hand.poses, threshold)
         gesture, score = best if hand.poses[best] >= threshold else NONE, hand.held_score(best)
+        excluded = self._excluded(hand, gesture)
         if gesture == NONE:
             ignored = Ignored.CORRECTED if hand.is_corrected else None
         else:

@@ -123,7 +123,8 @@ def _advance(hand: _Hand, seen: Evidence, threshold: float, seconds: float) -> N
         return
     if hand.hold is None or hand.hold.gesture != gesture:
         hand.hold = _Hold(gesture, seconds)
-    hand.hold.extra_seconds = limits.touching_seconds * (seen.is_touching and gesture in LIKE_RESTING)
+    may_rest = gesture in LIKE_RESTING or (gesture != WAVE and seen.poses[gesture] < limits.sure)
+    hand.hold.extra_seconds = limits.touching_seconds * (seen.is_touching and may_rest)
     if seen.held < threshold:
         hand.hold.still_since = None
     elif hand.hold.still_since is None:

@@ -19,6 +19,7 @@ _IGNORED = {
     Ignored.MOVING: "Hold still for a moment",
     Ignored.CORRECTED: "Ignored, because you marked this pose as wrong. The gallery (G) has your corrections",
     Ignored.SMALL: "Come closer",
+    Ignored.LOW: "Raise your hand higher",
     Ignored.FAR: "Too far back. Come closer, or switch on “Everyone in the room”",
     Ignored.SCENERY: "That looks like a picture of a hand, so it is ignored",
 }

@@ -61,6 +61,12 @@ def test_a_thumb_that_meets_the_other_hand_counts_only_if_that_is_a_thumb_too():
     assert summary(look([thumb(1, 120), thumb(2, 270)], [NEAR])) == [(1, 2, True)]
 
 
+def test_a_palm_at_the_chest_is_talk_and_one_beside_the_head_is_raised():
+    low, high = (replace(thumb(1, 120, y), poses={"hand_raise": 0.9, "wave": 0}) for y in (420, 300))
+    assert look([low], [NEAR]).hands[0].ignored == Ignored.LOW and not look([low], [NEAR]).reactions
+    assert look([high], [NEAR]).reactions and look([low], []).reactions
+
+
 def test_a_gesture_that_is_off_says_so():
     (hand,) = look([thumb(1, 120)], [], emoji={}).hands
     assert (hand.gesture, hand.emoji, hand.ignored) == ("thumb_up", "", Ignored.OFF)
