@@ -54,8 +54,8 @@ def typical_skeletons(corpus: Corpus, draws: int, rng: np.random.Generator) -> d
 
     def cluster_means(hands: list[np.ndarray]) -> np.ndarray:
         cv2.setRNGSeed(0)
-        labels, stop = np.zeros(len(hands), np.int32), (cv2.TERM_CRITERIA_MAX_ITER, 20, 0.0)
-        _, labels, means = cv2.kmeans(np.array(hands, np.float32), 2 * VIEWS, labels, stop, 1, cv2.KMEANS_PP_CENTERS)
+        unset, stop = np.zeros(len(hands), np.int32), (cv2.TERM_CRITERIA_MAX_ITER, 20, 0.0)
+        _, labels, means = cv2.kmeans(np.array(hands, np.float32), 2 * VIEWS, unset, stop, 1, cv2.KMEANS_PP_CENTERS)
         largest = np.argsort(-np.bincount(labels.ravel()))[:VIEWS]  # the small ones are MediaPipe's mistakes
         return means[largest].reshape(VIEWS, -1, 2)
 

@@ -40,7 +40,7 @@ class Request:
     dropped: frozenset[str] = frozenset()  # gestures to give up
     rules: LabelRules = DEFAULT_RULES
     force: bool = False  # replace the models of another run
-    anyway: bool = False  # go on although the pose never fires
+    anyway: bool = False  # go on although the pose never fires, or looks like a gesture
 
 
 def _check_target(request: Request, out: Path) -> None:
@@ -87,7 +87,11 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
     refuse_gesture(request.pose, kept)
     old, network = Recognizer(request.model), from_int8(model_paths(request.model)["cnn3d"])
     examples = [] if request.pose else read_examples(request.examples, request.rules, kept, find_joints, warn)
-    refuse_gesture(gesture_shown(examples, old), kept)
+    if not request.anyway and (gesture := gesture_shown(examples, old)) in kept:
+        raise HandcueError(
+            f"this pose looks like the gesture {gesture}, which the model is to keep. If it is another pose, add "
+            f"--anyway. To give the gesture up, add --drop {gesture}"
+        )
     shown = [clip[-1] for clip in examples]
     skeletons = gesture_gan.real_skeletons(request.pose) if request.pose else [hand.points for _, hand in shown]
 

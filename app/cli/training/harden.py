@@ -35,6 +35,6 @@ def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
     )
     harden.add_argument("--data", nargs="+", type=Path, help="labelled pictures for seeds (default: your captures)")
     harden.add_argument("--drop", action="append", default=[], choices=GESTURES, metavar="GESTURE", help="give it up")
-    harden.add_argument("--anyway", action="store_true", help="go on although the pose never fires")
+    harden.add_argument("--anyway", action="store_true", help="go on if the pose never fires, or looks like a gesture")
     add_label_options(harden)
     harden.set_defaults(run=with_extra(_harden))

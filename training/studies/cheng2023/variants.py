@@ -35,7 +35,8 @@ class Variants(NamedTuple):
 def make_variants(items: list[Item], corpus: Corpus, setup: Setup) -> Variants:
     """`items` are all the training pictures, and `corpus` gives the backgrounds."""
     rng, generator, count = np.random.default_rng(setup.seed), gesture_gan.load(), setup.count(NEGATIVES, 4)
-    gestures, strips = list(CLASSES[1:]), []
+    gestures = list(CLASSES[1:])
+    strips: list[np.ndarray] = []
     starts = seeds.annotated(items, gestures) or seeds.drawn(corpus, gestures, 2 * count, rng)
 
     def generated(pose: str, count: int, aligned: bool = True) -> list[Clip]:
