@@ -127,7 +127,7 @@ class Movement:
     sway_seconds: float = 0.75  # a palm may be starting a wave if, within this time, it makes
     sways: tuple[tuple[int, float], ...] = ((1, 0.14), (2, 0.05))  # so many strokes of this length
     spot_seconds: float = 0.65  # an emoji's pose also counts as held if, for this long,
-    spot_size: float = 0.35  # it stays within this many hand sizes
+    spot_size: float = 0.38  # it stays within this many hand sizes
 
 
 @dataclass(frozen=True)
