@@ -91,7 +91,7 @@ def kill_command(line: str, folder: Path, rng: np.random.Generator) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("commands", nargs="*", metavar="COMMAND", help='in quotes, such as "harden four"')
+    parser.add_argument("commands", nargs="*", metavar="COMMAND", help='in quotes, such as "harden four --anyway"')
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     rng = np.random.default_rng(args.seed)

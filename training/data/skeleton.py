@@ -1,4 +1,4 @@
-"""Skeletons: drawing one, aligning a picture to one (Algorithm 1 of Cheng et al.), and comparing two."""
+"""Skeletons: outlining one, aligning a picture to one (Algorithm 1 of Cheng et al.), and comparing two."""
 
 import cv2
 import numpy as np
@@ -6,11 +6,9 @@ import numpy as np
 from handcue.inference.geometry import Box, Image
 from handcue.training.data.items import Annotation
 
-SIZE, CONTEXT = 64, 1.2  # the generator's canvas, and how many hand boxes it spans
 PALM = [0, 5, 9, 13, 17]
 FINGERS = [[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 16], [17, 18, 19, 20]]
 SAME_POSE = 0.11  # mean distance of the joints, in hand sizes
-_COLOURS = ((255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0), (0, 255, 255))
 _SUBPIXEL = 4
 
 
@@ -29,12 +27,6 @@ def alignment(hand: Box, skeleton: Box) -> np.ndarray:
     """
     scale = skeleton.side / hand.side
     return np.column_stack([np.eye(2) * scale, np.array(skeleton.centre) - scale * np.array(hand.centre)])
-
-
-def on_canvas(*hands: np.ndarray) -> np.ndarray:
-    """The affine map that centres these joints on the canvas."""
-    corners = np.reshape([Annotation("", joints).box for joints in hands], (-1, 2))
-    return alignment(bounds(corners), Box.around(SIZE / 2, SIZE / 2, SIZE / CONTEXT, SIZE / CONTEXT))
 
 
 def direction(joints: np.ndarray) -> np.ndarray:
@@ -63,16 +55,7 @@ def unit(joints: np.ndarray) -> float:
     return max(1.1 * bounds(joints[PALM]).side, 0.42 * bounds(joints).side)
 
 
-def draw(joints: np.ndarray) -> Image:
-    """A colour for each finger, brighter towards its tip."""
-    canvas = np.zeros((SIZE, SIZE, 3), np.uint8)
-    for finger, colour in list(zip(FINGERS, _COLOURS, strict=True))[::-1]:
-        for bone, ends in enumerate(zip([0, *finger], finger, strict=False)):
-            line(canvas, joints[list(ends)], tuple(level * (bone + 1) // 4 for level in colour), 1 + (bone > 0))
-    return canvas
-
-
-def outline(joints: np.ndarray, finger_width: float = 0.2, shape: tuple[int, ...] = (SIZE, SIZE)) -> Image:
+def outline(joints: np.ndarray, finger_width: float = 0.2, *, shape: tuple[int, ...]) -> Image:
     """Roughly what the hand covers, from 0 to 255. Widths are in palm lengths."""
     canvas, width = np.zeros(shape, np.uint8), finger_width * unit(joints)
     palm = joints[[0, 1, 2, *PALM[1:], 0]]

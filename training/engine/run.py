@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -50,9 +50,6 @@ class Run:
         self.setup, self.count, self._data_digest, self._parent = setup, setup.count, data_digest, parent
         self._trainer = Trainer(setup.out, setup.seed, f"{data_digest} {parent} {setup.pretrained}", setup.workers)
         torch.manual_seed(setup.seed)
-
-    def at_most_usual(self) -> "Run":
-        return Run(replace(self.setup, length=min(self.setup.length, 1)), self._data_digest, self._parent)
 
     def fit(self, network: nn.Module, plan: Plan, sampler: Sampler, split: Split) -> Progress:
         plan = plan.timed(60 * self.setup.minutes) if self.setup.minutes else plan.scaled(self.setup.length)

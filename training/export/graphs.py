@@ -4,7 +4,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from handcue.inference.models.cnn3d import WHOLE_FRAMES
 from handcue.training.data.poses import OUTPUTS, poses_to_outputs
 from handcue.training.models.cnn3d import Cnn3d
 from handcue.training.models.networks import Classifier, Finder, Tracker
@@ -115,12 +114,3 @@ class ClassifierGraph(Graph):
 
     def is_right(self, outputs: list[np.ndarray], sample: Sample) -> bool:
         return bool(sample["possible"][outputs[0].argmax()])
-
-
-class WholeFrameGraph(ClassifierGraph):
-    """Four frames of a fixed height and any width."""
-
-    free_axes = ((3, 1),)
-
-    def __init__(self, network: Classifier, height: int, labels: tuple[str, ...]) -> None:
-        super().__init__(network, WHOLE_FRAMES, height, labels)

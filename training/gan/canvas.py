@@ -30,7 +30,7 @@ def pose_map(joints: np.ndarray) -> Image:
 
 def inputs(image: Image, own: np.ndarray, goal: np.ndarray) -> dict[str, Image]:
     """What the generator takes. It repaints the hole, which covers both the picture's own hand and the goal."""
-    hole = np.maximum(*(skeleton.outline(joints, HOLE_WIDTH, (SIZE, SIZE)) for joints in (own, goal)))
+    hole = np.maximum(*(skeleton.outline(joints, HOLE_WIDTH, shape=(SIZE, SIZE)) for joints in (own, goal)))
     return {"image": image, "own_pose": pose_map(own), "goal_pose": pose_map(goal), "hole": hole[..., None]}
 
 

@@ -36,7 +36,7 @@ def matte(image: Image, joints: np.ndarray) -> Image:
     """255 on the hand and its wrist. A watershed settles what lies between its bones and the far background."""
     large, joints = cv2.resize(image, None, fx=2, fy=2), 2 * joints
     shape, wrist = large.shape[:2], np.array([joints[0], 1.4 * joints[0] - 0.4 * joints[9]])
-    sure, maybe = skeleton.outline(joints, SURELY_HAND, shape), skeleton.outline(joints, MAYBE_HAND, shape)
+    sure, maybe = skeleton.outline(joints, SURELY_HAND, shape=shape), skeleton.outline(joints, MAYBE_HAND, shape=shape)
     skeleton.line(sure, (wrist + wrist[0]) / 2, (255,), 0.25 * skeleton.unit(joints))
     skeleton.line(maybe, wrist, (255,), 0.8 * skeleton.unit(joints))
     markers = np.pad(np.where(sure > 127, 2, maybe == 0).astype(np.int32), 1)  # a watershed spoils the outermost ring

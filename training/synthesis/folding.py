@@ -53,5 +53,5 @@ def sometimes_folded(subject: Subject, rng: np.random.Generator) -> Subject:
         stub = joints[base] + rng.uniform(0.05, 0.35) * (joints[rest[0]] - joints[base])
         skeleton.line(gone, np.array([*joints[rest], 2 * joints[rest[-1]] - joints[rest[-2]]]), (255,), 0.55 * unit)
         joints[rest] = stub
-    matte = np.minimum(labelled.matte, np.maximum(~gone, skeleton.outline(joints, 0.24, gone.shape)))
+    matte = np.minimum(labelled.matte, np.maximum(~gone, skeleton.outline(joints, 0.24, shape=gone.shape)))
     return replace(labelled, matte=matte, is_edited=True), Annotation(pose, joints)
