@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from handcue.inference import Box, Recognizer
+from handcue.inference.gestures import RAISES
 from handcue.inference.io import media
 from handcue.training.report import Table
 from handcue.training.synthesis.drawn_hand import draw_hand
@@ -15,6 +16,7 @@ from handcue.training.synthesis.drawn_hand import draw_hand
 RATE, FRAMES, HEIGHT = 10, 50, 360
 POSES = ("thumb_up", "hand_raise", "peace", "finger_raise")
 SIZES = ((0.12, 0.2), (0.2, 0.3), (0.3, 0.45))  # of the frame's height
+EMOJI_SECONDS, RAISE_SECONDS = 0.6, 1.0  # within which each is in time
 RISING_FRAMES = (1, 3, 6)
 
 
@@ -25,7 +27,10 @@ def laid_on(frame: np.ndarray, hand_bgra: np.ndarray, x: float, y: float) -> np.
 
 
 def delays(recognizer: Recognizer, frames: list[np.ndarray], size: float, rng: np.random.Generator) -> list[float]:
-    """From the hand's coming to rest until it is found, and until it fires. Empty if a picture of it would not fire."""
+    """From the hand's coming to rest until it is found, and until it fires, less a raise's extra time.
+
+    Empty if a picture of it would not fire.
+    """
     pose, side = str(rng.choice(POSES)), round(size * HEIGHT)
     hand, (x, y) = draw_hand(pose, rng, side, reach=1.5).image, rng.uniform(0.25, (0.75, 0.6)) * frames[0].shape[1::-1]
     arrival, rising, place = rng.integers(10, 30), rng.choice(RISING_FRAMES), Box.around(x, y, side, side)
@@ -40,7 +45,7 @@ def delays(recognizer: Recognizer, frames: list[np.ndarray], size: float, rng: n
         if since >= 0 and any(seen.box.overlap(place) > 0.5 for seen in result.hands):
             found = min(found, since)
         if pose in [reaction.gesture for reaction in result.reactions]:
-            return [found, since]
+            return [found, since - (RAISE_SECONDS - EMOJI_SECONDS) * (pose in RAISES)]
     return [found, np.inf]
 
 
@@ -60,14 +65,12 @@ def main() -> None:
         (
             f"{low:.0%} to {high:.0%}",
             len(times),
-            *np.mean(np.array(times) <= (0.2, 0.6), 0),
+            *np.mean(np.array(times) <= (0.2, EMOJI_SECONDS + 0.01), 0),
             np.isfinite(times)[:, 1].mean(),
         )
         for (low, high), times in trials.items()
     ]
-    print(
-        Table(("Hand, of the height", "Trials", "Found in 0.2 s", "Fired in 0.6 s", "Fired at all"), rows).formatted()
-    )
+    print(Table(("Hand, of the height", "Trials", "Found in 0.2 s", "Fired in time", "Fired at all"), rows).formatted())
 
 
 if __name__ == "__main__":
