@@ -9,13 +9,13 @@ from scipy.special import log_softmax, softmax
 from handcue.inference.gestures import GESTURES, NONE
 from handcue.training.finetune.head import Head
 
-# The weight of each label's new examples, against 1 for the rehearsal. A taught gesture misfires if it weighs more.
-WEIGHTS, TAUGHT_WEIGHT = {NONE: 8.0} | dict.fromkeys(GESTURES, 1.0), 0.1
+# Each label's new examples weigh as much as the whole rehearsal: at 8 times that, negatives cost 3 points of recall.
+TAUGHT_WEIGHT = 0.1  # but a taught gesture misfires if it weighs more than this
 PULL = 0.05  # towards the weights that it started from
 ITERATIONS = 30
 SURE = 0.9  # a network's probability
 # The most that it may lose of the drawn gestures that it was sure of: of all, and of any one gesture.
-# Honest negatives take about 3% and 30%, at no cost to real gestures: drawn hands lie nearer to them.
+# Honest negatives take some too, as drawn hands lie nearer to them than real gestures do.
 MAX_LOSS, MAX_GESTURE_LOSS = 0.05, 0.5
 STRENGTHS = (1, 0.8, 0.6, 0.4, 0.2, 0)
 
@@ -44,7 +44,7 @@ class Examples:
 def _weights(labels: np.ndarray) -> np.ndarray:
     """Each label's weight, shared among its examples."""
     names, index, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    totals = np.array([WEIGHTS.get(name, TAUGHT_WEIGHT) for name in names])
+    totals = np.array([1 if name in (*GESTURES, NONE) else TAUGHT_WEIGHT for name in names])
     return (totals / counts)[index]
 
 
