@@ -89,7 +89,6 @@ class Scenery:
     patch_px: int = 48  # the hand is compared at this size
     max_shift_px: float = 0.15  # every hand in the training clips trembles more within half a second
     min_agreement: float = 0.45  # of the phase correlation; a thing that is partly hidden stays above it
-    min_likeness: float = 0.8  # plain correlation; the room around a new hand lies still too, so that alone says little
     certain_seconds: float = 1.5  # after this long, its place is remembered,
     wobble_px: float = 8  # and it stays scenery while the camera shakes by up to this much
     identical_levels: float = 0.08  # of 255; frames that differ less on average are one picture, not a camera's

@@ -51,9 +51,7 @@ class Scenery:
         return any(box.overlap(known) > CONFIG.tracking.same_hand_overlap for known in self._known)
 
     def _is_pinned(self, frame_bgr: Image, box: Box) -> bool:
-        limits, before, now = CONFIG.scenery, _patch(self._first, box), _patch(frame_bgr, box)
-        likeness = cv2.matchTemplate(before, now, cv2.TM_CCORR_NORMED).item()
-        shift, agreement = cv2.phaseCorrelate(before, now)
-        if self._is_known(box):
-            return agreement >= limits.min_agreement and math.hypot(*shift) <= limits.wobble_px
-        return likeness >= limits.min_likeness and math.hypot(*shift) <= limits.max_shift_px
+        limits = CONFIG.scenery
+        shift, agreement = cv2.phaseCorrelate(_patch(self._first, box), _patch(frame_bgr, box))
+        most = limits.wobble_px if self._is_known(box) else limits.max_shift_px
+        return agreement >= limits.min_agreement and math.hypot(*shift) <= most

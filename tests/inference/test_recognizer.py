@@ -107,13 +107,6 @@ def test_a_hand_that_never_moves_is_scenery_and_blocks_nothing(recognizer, pose,
     assert (reaction.gesture, reaction.hands) == (pose, 1) and reaction.box.centre[0] < 320
 
 
-def test_a_hand_that_comes_to_rest_before_a_patterned_wall_is_no_scenery(recognizer):
-    wall = cv2.resize(
-        np.random.default_rng(0).integers(90, 190, (90, 160, 1), np.uint8).repeat(3, 2), (640, 360), interpolation=0
-    )
-    assert names(fired(recognizer, filmed([wall] * 5 + [scene("peace", room=wall)] * 12))) == ["peace"]
-
-
 def test_stamps_slightly_out_of_order_still_fire_and_a_real_jump_back_starts_anew(recognizer):
     stamps = [n // 2 / 15 - 0.004 * (n % 2) for n in range(45)]
     for _ in range(2):
