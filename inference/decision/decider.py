@@ -14,7 +14,7 @@ def _held_still(evidence: Mapping[int, Evidence], threshold: float) -> list[Cue]
     """What fires in a picture. A person's two hands make one reaction."""
     shown = {key: best_gesture(seen.poses, threshold) for key, seen in evidence.items() if seen.held >= threshold}
     cues: list[Cue] = []
-    for key, gesture in list(shown.items()):
+    for key, gesture in shown.items():
         partner = evidence[key].partner
         theirs = shown.get(partner) if partner is not None else None
         if partner is None or (theirs != gesture and not {theirs, gesture} <= RAISES):
@@ -66,7 +66,9 @@ class Decider:
         return Ignored.SMALL if box.side < CONFIG.scoring.min_hand_px else None
 
     def _evidence(self, hand: ScoredHand) -> Evidence:
-        """Gestures that are off are left out, so that they block nothing."""
+        """Scenery and gestures that are off are left out, so that they block nothing."""
+        if hand.id in self._scenery:
+            return Evidence({}, 0)
         poses = {name: score for name, score in hand.poses.items() if name in self._emoji}
         gesture, partner = best_gesture(poses, self._options.threshold), self._partners.get(hand.id)
         other, box = None if partner is None else self._hands[partner], hand.detection.box

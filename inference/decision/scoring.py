@@ -95,11 +95,9 @@ class Scorer:
     def score(
         self, frame_bgr: Image, track: Track, seconds: float, options: Options, own: Personalization
     ) -> ScoredHand:
-        history, detection = (
-            self._histories.get(track) or self._histories.setdefault(track, _History()),
-            track.detection,
-        )
-        (movement := history.movement).add(detection, seconds)
+        history = self._histories.setdefault(track, _History())
+        detection, movement = track.detection, history.movement
+        movement.add(detection, seconds)
         any_pose_counts = bool(own.emoji or self._cnn3d.taught)
         if detection.likeliest < CONFIG.scoring.hopeless and not any_pose_counts:
             history.ring.clear()

@@ -40,7 +40,7 @@ def centred_hand(mask: Image) -> Image | None:
 
 
 def _is_shapeless(hand: Image) -> bool:
-    """A hand and its wrist are never a plain oval or slab, nor a sponge."""
+    """A hand and its wrist are never convex, and never full of holes."""
     outlines = cv2.findContours((hand > 100).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     if not outlines or np.count_nonzero(hand > 240) < 0.3 * np.count_nonzero(hand):
         return True

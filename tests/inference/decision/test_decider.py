@@ -8,6 +8,7 @@ from handcue.inference import Box, Ignored, Options, Person
 from handcue.inference.decision import ownership
 from handcue.inference.decision.decider import Decider
 from handcue.inference.decision.scoring import ScoredHand, fused
+from handcue.inference.decision.trigger import Trigger
 from handcue.inference.gestures import EMOJI
 from handcue.inference.models.tracker import HandDetection
 
@@ -65,6 +66,13 @@ def test_a_palm_at_the_chest_is_talk_and_one_beside_the_head_is_raised():
     low, high = (replace(thumb(1, 120, y), poses={"hand_raise": 0.9, "wave": 0}) for y in (420, 300))
     assert look([low], [NEAR]).hands[0].ignored == Ignored.LOW and not look([low], [NEAR]).reactions
     assert look([high], [NEAR]).reactions and look([low], []).reactions
+
+
+def test_a_poster_that_a_hand_uncovers_and_covers_again_blocks_nothing():
+    trigger, fired = Trigger(), 0
+    for n, key in enumerate([1] * 8 + [2] * 20 + [3] * 8):
+        fired += len(Decider([thumb(key, 120)], {2}, [], Options(), EMOJI).decide(trigger, n / 10).reactions)
+    assert fired == 2
 
 
 def test_a_gesture_that_is_off_says_so():
