@@ -74,7 +74,7 @@ def point_targets(hand: Annotation | None, window: Box) -> Sample:
         points[:2], weights[:2] = np.reshape(hand.box, (2, 2)), hand.box_trust
         if hand.has_joints:
             points[2:], weights[2:] = hand.points, 1
-    return {"points": (points - np.float32(window[:2])) / np.float32(window.side), "point_weight": weights}
+    return {"points": (points - np.array(window[:2], np.float32)) / np.float32(window.side), "point_weight": weights}
 
 
 def in_rough_box(
