@@ -70,7 +70,8 @@ def decode_picture(data: bytes, name: object, max_pixels: int = MAX_PICTURE_PIXE
     is_frame = picture.format == "GIF" or is_animation(picture, name)
     check_pixels(name, picture.size, MAX_FRAME_PIXELS if is_frame else max_pixels)
     with _named_errors(name):
-        if is_frame or picture.format in PILLOW_FORMATS:
+        may_be_rotated = picture.format == "WEBP" and "exif" in picture.info  # which OpenCV 4.11 ignores
+        if is_frame or may_be_rotated or picture.format in PILLOW_FORMATS:
             return _to_bgr(picture)
         bgr = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
         if bgr is None:
