@@ -1,7 +1,6 @@
 import zipfile
 
 import pytest
-import shiboken6
 from capturing import FILES, add, members, with_record, zipped
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
@@ -30,7 +29,6 @@ def open_gallery(qtbot, store, parts, monkeypatch):
     yield opened
     window.findChild(Gallery).reject()
     library.close()
-    shiboken6.delete(window)  # left to the garbage collector, it crashes PySide 6.11
 
 
 def labels(gallery):
