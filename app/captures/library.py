@@ -152,6 +152,7 @@ class CaptureLibrary(QObject):
 
     def close(self) -> None:
         self._tasks.close()
+        self.history.clear()  # left to the garbage collector, PySide before 6.12 frees a command twice
         self.store.close()
 
     def _is_empty(self, index: int) -> bool:

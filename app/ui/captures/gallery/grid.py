@@ -57,7 +57,8 @@ class _Thumbnails(QStringListModel):
         try:
             pixmap: QPixmap = as_pixmap(self._store.picture(entry, HAND))
         except HandcueError:
-            return icon("warning", "muted")
+            # A picture of the icon: a model that hands out the themed icon itself crashes PySide before 6.12.
+            pixmap = icon("warning", "muted").pixmap(THUMBNAIL)
         made = QIcon(pixmap)
         made.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint it
         return made
