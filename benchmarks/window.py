@@ -11,12 +11,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
-RATE, HALF_SECONDS, WARM_SECONDS = 30, 10, 4
+RATE, HALF_SECONDS, WARM_SECONDS, REPLAY_SECONDS = 30, 10, 4, 3
 
 
 class Row(NamedTuple):
@@ -24,6 +25,7 @@ class Row(NamedTuple):
     readers: int | None  # None for no virtual camera
     command: str = "resume"
     has_focus: bool = True
+    effect: str = ""  # played again and again
 
 
 ROWS = {
@@ -33,6 +35,7 @@ ROWS = {
     "No virtual camera, window hidden": Row(False, None),
     "Paused and hidden, with no reader": Row(False, 0, "pause"),
     "Camera off, window shown": Row(True, 0, "camera_off"),
+    "Virtual camera on, window shown, lasers all the time": Row(True, 1, effect="lasers"),
 }
 
 
@@ -65,6 +68,7 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
     from handcue.app.cli.main import main
     from handcue.app.outputs import broadcast
     from handcue.app.session import Session
+    from handcue.inference import Box, Reaction
 
     start, send = Session.start, broadcast.Broadcast.send
     delays, shown, reactions, last = [], [], [], [None]
@@ -91,8 +95,12 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
         start(session, in_background)
         getattr(session.commands, row.command)()
         timer.start(WARM_SECONDS * 1000)
+        if row.effect:
+            play = partial(session.reactions._send, Reaction("rock", "🤘", 2, 0, Box(0, 0, 0, 0)), row.effect, None)
+            replay.timeout.connect(play)
+            replay.start(REPLAY_SECONDS * 1000)
 
-    timer = QTimer(timerType=Qt.TimerType.PreciseTimer)
+    timer, replay = QTimer(timerType=Qt.TimerType.PreciseTimer), QTimer()
     timer.timeout.connect(report)
     Session.start, broadcast.Broadcast.send = watched_start, timed_send
     broadcast.open_virtual_camera = lambda _, size_wh: StandInCamera(size_wh, row.readers)
