@@ -2,7 +2,7 @@
 
 import multiprocessing
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 CAN_FORK = sys.platform == "linux"
+MAX_CHUNK = 100  # values that a process takes at once
 
 _job: tuple[Callable[[Any], Any], Sequence[Any]]
 
@@ -20,14 +21,15 @@ def _apply(index: int) -> Any:
     return _job[0](_job[1][index])
 
 
-def parallel_map(function: Callable[[T], R], values: Sequence[T], workers: int) -> list[R]:
+def parallel_map(function: Callable[[T], R], values: Sequence[T], workers: int) -> Iterator[R]:
     """Only the results are pickled, so `function` may be a closure."""
     global _job
     if workers < 2 or not CAN_FORK:
-        return list(map(function, values))
+        yield from map(function, values)
+        return
     _job = function, values
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        return list(pool.map(_apply, range(len(values)), chunksize=len(values) // (16 * workers) + 1))
+        yield from pool.map(_apply, range(len(values)), chunksize=min(len(values) // (16 * workers) + 1, MAX_CHUNK))
 
 
 def side_by_side(jobs: dict[str, Callable[[], object]]) -> None:

@@ -1,14 +1,16 @@
 """`handcue train`: from labelled pictures to the int8 models."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import torch
 
 from handcue.training import mask_model, recipe
+from handcue.training.data.disk_list import DiskList
 from handcue.training.data.items import Item
 from handcue.training.engine.batches import Split
 from handcue.training.engine.run import Run, Setup, digest
@@ -29,6 +31,8 @@ from handcue.training.samplers.sequences import sequence_sample
 from handcue.training.samplers.verifier import verifier_sample
 
 SIDE_BY_SIDE_WORKERS = 6  # with at least so many, each network trains in a process of its own
+CHUNK_BYTES, CHUNK_ITEMS = 300 * 10**6, 4000
+DRAWN_AHEAD_LENGTH = 0.1  # a shorter run takes few of the drawn hands
 
 
 def _finder(run: Run, split: Split) -> None:
@@ -48,7 +52,12 @@ def _cnn3d(run: Run, split: Split) -> None:
 
 
 def _verifier(run: Run, split: Split) -> None:
-    run.fit(network := Verifier(run.setup.pretrained), recipe.VERIFIER, verifier_sample, split)
+    run.fit(
+        network := Verifier(run.setup.pretrained, trains_early_stages=torch.cuda.is_available()),
+        recipe.VERIFIER,
+        verifier_sample,
+        split,
+    )
     run.ship(VerifierGraph(network), "verifier", verifier_sample, split)
 
 
@@ -60,20 +69,37 @@ _JOBS: dict[str, Callable[[Run, Split], None]] = {
 }
 
 
-def _enriched(items: list[Item], setup: Setup) -> Split:
+def _in_chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
+    chunk, size = [], 0
+    for item in items:
+        chunk.append(item)
+        if (size := size + item.labelled.image.nbytes) > CHUNK_BYTES or len(chunk) == CHUNK_ITEMS:
+            yield chunk
+            chunk, size = [], 0
+    yield chunk
+
+
+def _enriched(items: Sequence[Item], setup: Setup) -> Split:
     """With the shipped models' boxes and mistakes, and with hands that the shipped generator redraws."""
     training, validation = split_corpus(items, PseudoLabeller(), workers=setup.workers)
     rng, count = np.random.default_rng(setup.seed), setup.count(recipe.GENERATED_HANDS, 50)
-    return training.with_generated(redrawn_hands(gesture_gan.load(), items, count, rng, setup.workers)), validation
+    redrawn = DiskList(setup.out, redrawn_hands(gesture_gan.load(), items, count, rng, setup.workers))
+    if setup.length >= DRAWN_AHEAD_LENGTH:
+        draw_hands_ahead(setup.out, setup.workers)
+    return training.with_generated(redrawn), validation
 
 
 def train(
-    items: list[Item], networks: Collection[str], setup: Setup, find_joints: FindJoints, find_faces: FindJoints
+    pictures: Iterable[Item], networks: Collection[str], setup: Setup, find_joints: FindJoints, find_faces: FindJoints
 ) -> None:
+    """The pictures pass through memory in chunks, into a file in the run's folder."""
     is_parallel = CAN_FORK and setup.workers >= SIDE_BY_SIDE_WORKERS and "WORLD_SIZE" not in os.environ
     if setup.workers > 1:
         torch.set_num_threads(1)  # its threads do not survive a fork
-    items = with_faces(with_cut_outs(items, find_joints, setup.workers), find_faces)
+    labelled = (
+        with_faces(with_cut_outs(chunk, find_joints, setup.workers), find_faces) for chunk in _in_chunks(pictures)
+    )
+    items = DiskList(setup.out, chain.from_iterable(labelled))
     data_digest, split = (
         digest(items),
         _enriched(items, setup) if _RECOGNITION.keys() & networks else split_corpus(items),
@@ -84,7 +110,6 @@ def train(
         _JOBS[name](Run(replace(setup, workers=workers), data_digest), split)
 
     if is_parallel:
-        draw_hands_ahead(setup.workers)
         each = setup.workers / sum(recipe.WORKER_SHARES[name] for name in networks)
         side_by_side({name: partial(job, name, max(round(each * recipe.WORKER_SHARES[name]), 1)) for name in networks})
     else:

@@ -52,7 +52,7 @@ def test_a_model_of_another_run_is_not_overwritten(tmp_path, capsys):
 
 @pytest.mark.skipif(not parallel.CAN_FORK, reason="processes are forked only on Linux")
 def test_work_side_by_side_keeps_its_order_and_names_what_failed(tmp_path):
-    assert parallel.parallel_map(lambda value: 2 * value, range(50), workers=3) == list(range(0, 100, 2))
+    assert list(parallel.parallel_map(lambda value: 2 * value, range(50), workers=3)) == list(range(0, 100, 2))
     with pytest.raises(HandcueError, match=r"failed for: second$"):
         parallel.side_by_side({"first": (tmp_path / "done").touch, "second": lambda: sys.exit(1)})
     assert (tmp_path / "done").exists()

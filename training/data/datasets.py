@@ -1,9 +1,6 @@
 """Decodes a data set into the items that training draws from."""
 
-import mmap
-import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -45,37 +42,21 @@ def items_of(file: LabelledFile) -> Iterator[Item]:
     return (_item(file, frame) for frame in _frames(file.entry))
 
 
-def _decoded(files: list[LabelledFile], warn: Warn) -> Iterator[Item]:
+def decoded(files: list[LabelledFile], warn: Warn) -> Iterator[Item]:
+    """What cannot be read is reported. If nothing can be, that is an error."""
+    is_empty = True
     for file in tqdm(files, "reading", unit="file", disable=None):
         try:
-            yield from items_of(file)
+            for item in items_of(file):
+                is_empty = False
+                yield item
         except HandcueError as error:
             warn(str(error))
+    if files and is_empty:
+        sources = dict.fromkeys(str(file.entry.root) for file in files)
+        raise HandcueError(f"{', '.join(sources)}: no picture or clip that can be read")
 
 
-def _with_image(item: Item, image: Image) -> Item:
-    return replace(item, labelled=replace(item.labelled, image=image))
-
-
-def _on_disk(items: Iterator[Item], folder: Path) -> list[Item]:
-    """With their pixels in one mapped file, which goes when they do. The system caches what it has room for."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryFile(dir=folder) as file:
-        stored, nothing = [], np.empty(0, np.uint8)
-        for item in items:
-            stored.append((_with_image(item, nothing), item.labelled.image.shape, file.tell()))
-            file.write(item.labelled.image.tobytes())
-        file.flush()
-        pixels = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if stored else b""
-    return [_with_image(item, np.ndarray(shape, np.uint8, pixels, offset)) for item, shape, offset in stored]
-
-
-def read_items(
-    sources: list[Path], warn: Warn, rules: LabelRules = DEFAULT_RULES, scratch: Path | None = None
-) -> list[Item]:
-    """Every picture, decoded: into memory, or into a file in `scratch`. What cannot be read is reported."""
-    decoded = _decoded(read_catalog(sources, warn, rules), warn)
-    items = _on_disk(decoded, scratch) if scratch else list(decoded)
-    if sources and not items:
-        raise HandcueError(f"{', '.join(map(str, sources))}: no picture or clip that can be read")
-    return items
+def read_items(sources: list[Path], warn: Warn, rules: LabelRules = DEFAULT_RULES) -> list[Item]:
+    """Every picture, decoded into memory."""
+    return list(decoded(read_catalog(sources, warn, rules), warn))

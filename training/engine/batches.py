@@ -1,8 +1,9 @@
 """Turns seeds into batches. A sample is a function of its seed, so a run can be resumed and a hard sample replayed."""
 
 import math
+import os
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from torch.utils.data import DataLoader, Dataset, default_collate
 from handcue.training.models.networks import Batch
 from handcue.training.samplers.samples import Sample
 
+T = TypeVar("T")
 Corpus = Any  # whatever the sampler draws from
 Split = tuple[Corpus, Corpus]  # training and validation
 Sampler = Callable[[Corpus, np.random.Generator, bool], Sample]  # the flag asks for a negative
@@ -30,6 +32,11 @@ def sample_seeds(
     rng: np.random.Generator, count: float, negative: bool = False, validation: bool = False
 ) -> list[SampleSeed]:
     return [SampleSeed(seed, negative, validation) for seed in rng.integers(2**62, size=math.ceil(count)).tolist()]
+
+
+def own_shard(values: list[T]) -> list[T]:
+    """Under `torchrun`, each process takes every n-th file, and every n-th seed."""
+    return values[int(os.environ.get("RANK", 0)) :: int(os.environ.get("WORLD_SIZE", 1))]
 
 
 class _Batches(Dataset[Batch]):
@@ -63,7 +70,7 @@ class BatchLoader:
 
     def __call__(self, seeds: list[SampleSeed]) -> Iterator[Batch]:
         """This process's part of each batch, on its device."""
-        starts = range(self._accelerator.process_index * self._own, len(seeds), self.batch)
-        self._wanted[:] = [seeds[start : start + self._own] for start in starts]
+        own = own_shard(seeds)
+        self._wanted[:] = [own[start : start + self._own] for start in range(0, len(own), self._own)]
         for batch in self._loader:
             yield {name: values.to(self._accelerator.device, non_blocking=True) for name, values in batch.items()}

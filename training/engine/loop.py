@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import torch
 from accelerate import Accelerator
+from accelerate.utils import gather_object
 from matplotlib.figure import Figure
 from torch import nn
 from torch.optim.lr_scheduler import LambdaLR
@@ -90,6 +91,7 @@ class Trainer:
 
     def __post_init__(self) -> None:
         self.accelerator = Accelerator(cpu=not torch.cuda.is_available())
+        self.identity = " ".join(gather_object([self.identity]))  # of every shard
 
     def fit(self, network: nn.Module, plan: Plan, sampler: Sampler, split: Split) -> Progress:
         """Goes on from a checkpoint if there is one. Leaves the network on the CPU, as it was in its best epoch."""
@@ -107,10 +109,8 @@ class Trainer:
             count = loader.whole(progress.next_samples(plan))
             if plan.mines and epoch >= plan.epochs / 4:
                 progress.mined = [*progress.mined, self._mine(network, loader, count, rng)][-REMEMBERED_EPOCHS:]
-            mined = [SampleSeed(seed, negative=True) for seeds in progress.mined for seed in seeds][: count // 2]
-            seeds = mined + sample_seeds(rng, count - len(mined))
             network.train()
-            loss = self._epoch(step, optimizer, plan, loader, [seeds[index] for index in rng.permutation(count)], epoch)
+            loss = self._epoch(step, optimizer, plan, loader, self._seeds(progress, count, rng), epoch)
             checked, *metrics = self._losses(network, loader, checks).mean(0).tolist()
             seconds = torch.tensor(time.monotonic() - started, device=self.accelerator.device)
             progress.losses.append((loss, checked))
@@ -125,6 +125,14 @@ class Trainer:
         network.cpu().eval()
         self.accelerator.free_memory()
         return progress
+
+    def _seeds(self, progress: Progress, count: int, rng: np.random.Generator) -> list[SampleSeed]:
+        """Shuffled. A mined seed stays with its process, as it means another sample in another shard."""
+        shards = self.accelerator.num_processes
+        mined = [SampleSeed(seed, negative=True) for seeds in progress.mined for seed in seeds]
+        mined = mined[: count // shards // 2 * shards]
+        seeds = mined + sample_seeds(rng, count - len(mined))
+        return [seeds[index] for index in rng.permutation(np.arange(count).reshape(-1, shards)).ravel()]
 
     def _optimizer(self, network: nn.Module, plan: Plan) -> torch.optim.Optimizer:
         for module in network.modules():
@@ -164,15 +172,16 @@ class Trainer:
     @torch.no_grad()
     def _losses(self, network: nn.Module, loader: BatchLoader, seeds: list[SampleSeed]) -> np.ndarray:
         network.eval()
-        losses = [self.accelerator.gather(network(batch)) for batch in loader(seeds)]
-        return torch.cat(losses).reshape(len(seeds), -1).cpu().numpy()
+        own = torch.cat([network(batch) for batch in loader(seeds)])
+        return self.accelerator.gather(own[None]).transpose(0, 1).reshape(len(seeds), -1).cpu().numpy()
 
     def _mine(self, network: nn.Module, loader: BatchLoader, samples: int, rng: np.random.Generator) -> list[int]:
         """The seeds of the negatives that the network gets most wrong."""
         tried = sample_seeds(rng, loader.whole(samples * CANDIDATES), negative=True)
-        worst_first = np.argsort(-self._losses(network, loader, tried)[:, 0])
-        worst_first = worst_first[int(len(tried) * MISLABELLED) :]
-        return [tried[index].seed for index in worst_first[: math.ceil(samples * KEPT)]]
+        shards = self.accelerator.num_processes
+        losses = self._losses(network, loader, tried)[:, 0].reshape(-1, shards)
+        worst_first = (np.argsort(-losses, axis=0) * shards + np.arange(shards))[int(len(losses) * MISLABELLED) :]
+        return [tried[index].seed for index in worst_first[: math.ceil(samples * KEPT / shards)].ravel()]
 
     def _epoch(
         self,
@@ -183,14 +192,15 @@ class Trainer:
         seeds: list[SampleSeed],
         epoch: int,
     ) -> float:
-        steps, total = len(seeds) // loader.batch * plan.repeats, torch.zeros((), device=self.accelerator.device)
+        repeats = plan.repeats if self.accelerator.device.type == "cuda" else 1
+        steps, total = len(seeds) // loader.batch * repeats, torch.zeros((), device=self.accelerator.device)
 
         def rate(number: int) -> float:
             done = (epoch + (number + 0.5) / steps) / plan.epochs
             return max(min(done / WARM_UP, 1, (1 - done) / DECAY), 0)
 
         scheduler, quiet = LambdaLR(optimizer, rate), None if self.accelerator.is_main_process else True
-        batches = _repeated(loader(seeds), plan.repeats, np.random.default_rng(epoch))
+        batches = _repeated(loader(seeds), repeats, np.random.default_rng(epoch))
         for batch in tqdm(batches, f"{plan.name} {epoch + 1}/{plan.epochs}", steps, leave=False, disable=quiet):
             total += step(batch)  # reading it here would make each step wait for the GPU
             optimizer.step()

@@ -24,7 +24,7 @@ class Plan:
     optimizer: Callable[..., torch.optim.Optimizer] = ADAM
     weight_decay: float = 0.03
     mines: bool = True  # replays the negatives that the network gets most wrong
-    repeats: int = 1  # steps for each batch that is made: a GPU outruns the samplers
+    repeats: int = 1  # steps for each batch on a GPU, which outruns the samplers
     adversarial: bool = False  # its loss does not say which epoch is best, so the last is kept
     metrics: tuple[str, ...] = ()  # what the network returns in further columns, after the loss
     time_share: float = 1  # of a timed run, for plans that follow each other

@@ -1,9 +1,12 @@
 """Real people in real rooms, with the hand redrawn in the poses and views that the data has few of."""
 
+from collections.abc import Iterator, Sequence
+from itertools import filterfalse, islice
+
 import numpy as np
 
 from handcue.inference.gestures import NONE
-from handcue.training.data.items import Item, LabelledImage, Subject
+from handcue.training.data.items import Item, LabelledImage
 from handcue.training.data.poses import POSES, UNKNOWN
 from handcue.training.gan import generate, goals, seeds
 from handcue.training.gan.generator import Generator
@@ -12,15 +15,17 @@ from handcue.training.parallel import parallel_map
 from handcue.training.samplers.corpus import DRAWN_POSES, is_validation
 
 VIEWS = 300  # drawn skeletons of each pose
+MAX_SEEDS = 4000
 
 
 def redrawn_hands(
-    generator: Generator, items: list[Item], count: int, rng: np.random.Generator, workers: int = 0
-) -> list[Subject]:
-    """Empty if no picture came with joints. Half stay in their rooms, and half are cut out."""
-    known = (item for item in items if not is_validation(item))
+    generator: Generator, items: Sequence[Item], count: int, rng: np.random.Generator, workers: int = 0
+) -> Iterator[Item]:
+    """None if no picture came with joints. Half stay in their rooms, and half are cut out."""
+    shuffled = filterfalse(is_validation, (items[number] for number in rng.permutation(len(items))))
     # A hand at the lips is no seed: the generator cannot draw a face.
-    starts = seeds.annotated(known, {*POSES, NONE, UNKNOWN} - {"mute"})
+    annotated = (seed for item in shuffled for seed in seeds.annotated([item], {*POSES, NONE, UNKNOWN} - {"mute"}))
+    starts = list(map(seeds.close_up, islice(annotated, min(count, MAX_SEEDS))))
 
     def redraw(task: tuple[str, np.random.Generator]) -> list[LabelledImage]:
         pose, own_rng = task
@@ -29,4 +34,4 @@ def redrawn_hands(
         return painted[::2] + [cut_out(labelled.image, labelled.annotations[0]) for labelled in painted[1::2]]
 
     tasks = list(zip(DRAWN_POSES, rng.spawn(len(DRAWN_POSES)), strict=True)) if starts else []
-    return [(hand, hand.annotations[0]) for hands in parallel_map(redraw, tasks, workers) for hand in hands]
+    return (Item(hand, None, "") for hands in parallel_map(redraw, tasks, workers) for hand in hands)

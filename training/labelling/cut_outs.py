@@ -117,9 +117,8 @@ def with_cut_outs(items: list[Item], find_joints: FindJoints, workers: int = 0) 
     for start in range(0, len(crops), AT_ONCE):
         joints += find_joints([_bordered(item.labelled.image) for item in crops[start : start + AT_ONCE]])
     of_frames = [item for some in parallel_map(_cut_outs_of_frame, frames, workers) for item in some]
-    return (
-        frames + of_frames + parallel_map(lambda pair: _of_crop(*pair), list(zip(crops, joints, strict=True)), workers)
-    )
+    of_crops = parallel_map(lambda pair: _of_crop(*pair), list(zip(crops, joints, strict=True)), workers)
+    return [*frames, *of_frames, *of_crops]
 
 
 def with_faces(items: list[Item], find_faces: FindJoints) -> list[Item]:

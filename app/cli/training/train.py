@@ -10,21 +10,25 @@ from handcue.app.cli.training.labels import add_label_options, label_rules
 from handcue.app.cli.training.options import joint_finder, run_options, setup_from, with_extra
 from handcue.inference.errors import HandcueError
 
-NETWORKS = ("finder", "tracker", "cnn3d", "verifier", "masks", "generator")
+USUAL = ("finder", "tracker", "cnn3d", "verifier", "masks")  # what `--model` loads
+NETWORKS = (*USUAL, "generator")
 
 
 def _train(args: argparse.Namespace, problems: Problems) -> None:
     from handcue.inference.io.files import refuse_overwrite
-    from handcue.training.data.datasets import read_items
+    from handcue.training.data.catalog import read_catalog
+    from handcue.training.data.datasets import decoded
+    from handcue.training.engine.batches import own_shard
     from handcue.training.train import train
 
-    for name in args.only or NETWORKS:
+    for name in args.only or USUAL:
         result, checkpoint = (
             ("generator.pt", "gesture_gan.pt") if name == "generator" else (f"{name}.onnx", f"{name}.pt")
         )
         refuse_overwrite(args.out / result, args.force or (args.out / checkpoint).exists())
-    items = read_items(args.data, problems.add, label_rules(args), scratch=args.out) if args.only != ["masks"] else []
-    train(items, args.only or NETWORKS, setup_from(args), joint_finder(args), joint_finder(args, "faces"))
+    sources = args.data if args.only != ["masks"] else []
+    pictures = decoded(own_shard(read_catalog(sources, problems.add, label_rules(args))), problems.add)
+    train(pictures, args.only or USUAL, setup_from(args), joint_finder(args), joint_finder(args, "faces"))
 
 
 def _run(args: argparse.Namespace, problems: Problems) -> None:

@@ -1,6 +1,5 @@
 import io
 import json
-import tracemalloc
 import zipfile
 from pathlib import Path
 
@@ -286,16 +285,3 @@ def test_clips_give_frames_a_wave_has_no_pose_and_a_bad_file_is_named(tmp_path):
     items = read_items([tmp_path], (told := []).append)
     assert [item.pose for item in items] == ["thumb_up", "hand", "hand"]
     assert len(told) == 1 and "bad.jpg" in told[0]
-
-
-def test_with_a_scratch_folder_the_same_pixels_take_no_memory(tmp_path):
-    rng = np.random.default_rng(0)
-    pictures = [rng.integers(256, size=(300, 400 + n, 3), dtype=np.uint8) for n in range(20)]
-    write(tmp_path, **{f"like/{n:02}.bmp": encode_picture(picture, ".bmp") for n, picture in enumerate(pictures)})
-    assert len(read_items([tmp_path / "like"], pytest.fail)) == 20  # and the decoders are loaded
-    tracemalloc.start()
-    items = read_items([tmp_path / "like"], pytest.fail, scratch=tmp_path / "scratch")
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert all(np.array_equal(item.labelled.image, picture) for item, picture in zip(items, pictures, strict=True))
-    assert peak < sum(picture.nbytes for picture in pictures) / 3
