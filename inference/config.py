@@ -23,6 +23,7 @@ class Gate:
     new_cells: int = 6  # about the smallest hand that enters
     margin_cells: int = 5  # around a change, so that the finder sees a whole hand
     search_seconds: tuple[float, ...] = (0.2, 0.3, 0.5)  # between searches, with no known hand, one, and more
+    watch_seconds: float = 0.2  # between looks for a change, while a hand is known
     sway_seconds: float = 1.0  # the same, while things only sway in place, as a talking head does
     whole_seconds: float = 3.0  # between searches of the whole frame, for a hand that was missed and then kept still
 
@@ -48,7 +49,7 @@ class Tracking:
     min_hand_px: int = 12  # a smaller box holds no pose
     min_hand_share: float = 0.03  # of the frame's size: 29 px in 720p
     max_passes: int = 3  # of the tracker over one box
-    idle_score: float = 0.1  # a known hand that is less like a gesture gets one pass, as the next frame refines it
+    idle_score: float = 0.1  # a known hand that is less like a gesture is idle, and gets one pass
     converged: float = 0.12  # hand sizes; a box that moved less needs no further pass
     surely_no_hand: float = 0.9  # probability at which a box is given up without a further pass
     no_hand: float = 0.5  # probability at which it is given up after the last pass
@@ -58,7 +59,8 @@ class Tracking:
     remembered_distance: float = 1.5  # if it is within this many hand sizes
     rest_seconds: float = 0.35  # the longest that an unchanged hand goes without the tracker
     changed_levels: int = 24  # of 255, for a cell of the hand's 12 x 12 thumbnail
-    changed_cells: int = 8  # fewer are noise
+    changed_cells: int = 8  # fewer are noise,
+    watched_cells: int = 4  # or fewer than these, for a hand that may fire or start a small wave
     trembling_cells: int = 24  # a hand that changes less than this is tracked every other frame
 
 
@@ -89,10 +91,12 @@ class Scenery:
     patch_px: int = 48  # the hand is compared at this size
     max_shift_px: float = 0.15  # every hand in the training clips trembles more within half a second
     min_agreement: float = 0.45  # of the phase correlation; a thing that is partly hidden stays above it
+    alive_seconds: float = 0.55  # a hand that was not in its first place is not compared again for this long
     certain_seconds: float = 1.5  # after this long, its place is remembered,
     wobble_px: float = 8  # and it stays scenery while the camera shakes by up to this much
     identical_levels: float = 0.08  # of 255; frames that differ less on average are one picture, not a camera's
     light_change: float = 0.3  # share of the brightness at which the first frame is taken anew, as the exposure settles
+    light_seconds: float = 0.45  # between checks of that, while no hand needs comparing
 
 
 @dataclass(frozen=True)
@@ -106,8 +110,12 @@ class Scoring:
     ok_power: float = 4  # three fingers beside a pinch score almost as high as an OK, so more is asked of it
     hopeless: float = 0.02  # below this from the smaller networks, no larger one is asked
     doubtful: tuple[float, float] = (0.15, 0.93)  # the verifier also sees the mirror image of a score between these
-    fast: float = 0.15  # hand sizes between frames; such a hand is not held, so the 3D-CNN is not asked
-    surely_held: float = 0.9  # an unchanged hand that was held so surely is not given to the 3D-CNN again
+    fast: float = 0.09  # hand sizes between frames; the 3D-CNN's training counts 0.08 as passing, so it is not asked
+    surely_held: float = 0.9  # a hand that was held so surely is not given to the 3D-CNN again,
+    reading_seconds: float = 0.35  # for up to this long,
+    reading_change: float = 0.2  # unless the tracker's probabilities have changed by this much in all,
+    reading_distance: float = 0.05  # or it has moved by this many hand sizes
+    settled_seconds: float = 0.15  # a hand is still for this long before it is verified, which is before it can fire
     verdict_seconds: tuple[float, float] = (0.4, 3)  # a verdict lasts this long, if it was doubtful and if it was sure,
     verdict_change: float = 0.6  # or until the smaller networks' probabilities have changed by this much in all,
     verdict_distance: float = 0.5  # or the hand has moved by this many hand sizes
@@ -119,13 +127,13 @@ class Scoring:
 class Movement:
     window_seconds: float = 1.8  # two swings to and fro at an easy pace
     # A number of strokes, and their length in hand sizes: wide, or small and quick. Held palms make three at most.
-    strokes: tuple[tuple[int, float], ...] = ((4, 0.18), (6, 0.06))
+    strokes: tuple[tuple[int, float], ...] = ((4, 0.18), (6, 0.05))
     min_palm: float = 0.3  # score from which a blurred hand counts as open
     palm_share: float = 0.6  # of the window's frames,
     min_palms: int = 6  # and at least this many frames
     max_rise: float = 0.6  # hand sizes; a hand that travels further up or down is signing
     sway_seconds: float = 0.75  # a palm may be starting a wave if, within this time, it makes
-    sways: tuple[tuple[int, float], ...] = ((1, 0.14), (2, 0.05))  # so many strokes of this length
+    sways: tuple[tuple[int, float], ...] = ((1, 0.12), (2, 0.05))  # so many strokes of this length
     spot_seconds: float = 0.65  # an emoji's pose also counts as held if, for this long,
     spot_size: float = 0.38  # it stays within this many hand sizes
 

@@ -33,11 +33,11 @@ class Box(NamedTuple):
 
     @property
     def side(self) -> float:
-        return max(self.width, self.height)
+        return max(self.x1 - self.x0, self.y1 - self.y0)
 
     @property
     def area(self) -> float:
-        return max(self.width, 0) * max(self.height, 0)
+        return max(self.x1 - self.x0, 0) * max(self.y1 - self.y0, 0)
 
     @property
     def centre(self) -> tuple[float, float]:
@@ -83,10 +83,12 @@ def cut(frame_bgr: Image, window: Box, size: int, keep: Box | None = None) -> Im
     scale = size / window.side
     left, right = round((x0 - window.x0) * scale), round((x1 - window.x0) * scale)
     top, bottom = round((y0 - window.y0) * scale), round((y1 - window.y0) * scale)
-    crop = np.full((size, size, 3), GREY, np.uint8)
-    if right > left and bottom > top:
-        crop[top:bottom, left:right] = cv2.resize(frame_bgr[y0:y1, x0:x1], (right - left, bottom - top))
-    return crop
+    if right <= left or bottom <= top:
+        return np.full((size, size, 3), GREY, np.uint8)
+    crop = cv2.resize(frame_bgr[y0:y1, x0:x1], (right - left, bottom - top))
+    if crop.shape[:2] == (size, size):
+        return crop
+    return cv2.copyMakeBorder(crop, top, size - bottom, left, size - right, cv2.BORDER_CONSTANT, value=(GREY,) * 3)
 
 
 def letterbox(frame_bgr: Image, box: Box, size: int) -> Image:

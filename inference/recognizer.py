@@ -83,7 +83,7 @@ class Recognizer:
         scene = self._tracks.update(frame_bgr, seconds, self._attention)
         hands = self._score(frame_bgr, scene, seconds)
         posed = {hand.id: hand.detection.box for hand in hands if max(hand.poses.values()) >= self.options.threshold}
-        scenery = self._scenery.among(posed, frame_bgr, seconds)
+        scenery = self._scenery.among(posed, frame_bgr, seconds, self._attention.watched)
         result = Decider(hands, scenery, scene.people, self.options, self._emoji()).decide(self._trigger, seconds)
 
         self._attention = self._attention_after(scene, result)
@@ -95,12 +95,15 @@ class Recognizer:
         """One picture, as a gesture held still. The stream is left as it is."""
         _check(picture_bgr)
         scene = self._locator.scene(picture_bgr)
-        return Decider(self._score(picture_bgr, scene, 0), (), scene.people, self.options, self._emoji()).decide(
-            None, 0
-        )
+        return Decider(
+            self._score(picture_bgr, scene, 0, is_picture=True), (), scene.people, self.options, self._emoji()
+        ).decide(None, 0)
 
-    def _score(self, frame_bgr: Image, scene: Scene, seconds: float) -> list[ScoredHand]:
-        return [self._scorer.score(frame_bgr, one, seconds, self.options, self.personalization) for one in scene.tracks]
+    def _score(self, frame_bgr: Image, scene: Scene, seconds: float, is_picture: bool = False) -> list[ScoredHand]:
+        return [
+            self._scorer.score(frame_bgr, one, seconds, self.options, self.personalization, is_picture)
+            for one in scene.tracks
+        ]
 
     def _emoji(self) -> dict[str, str]:
         """Of the gestures that are on."""
@@ -110,5 +113,11 @@ class Recognizer:
     def _attention_after(self, scene: Scene, result: Result) -> Attention:
         now, before = (max((hand.progress for hand in one.hands), default=0) for one in (result, self._result))
         hands = zip(scene.tracks, result.hands, strict=True)
-        watched = frozenset(track.id for track, hand in hands if hand.progress or hand.gesture == "hand_raise")
+        watched = frozenset(
+            track.id
+            for track, hand in hands
+            if hand.progress
+            or hand.gesture == "hand_raise"
+            or self._trigger.is_releasing(track.id, self._clock.seconds)
+        )
         return Attention(watched, search_now=now > 0.5 >= before)

@@ -14,7 +14,7 @@ WRIST, MIDDLE_KNUCKLE = 0, 9  # joints' numbers
 def _cost(hand: HandDetection, head: Box) -> float:
     """How far the forearm is from the shoulders, and how unlike the sizes are. Infinite if it cannot be."""
     limits, ratio = CONFIG.people, hand.box.side / head.side
-    forearm = 2 * hand.joints[WRIST] - hand.joints[MIDDLE_KNUCKLE]
+    forearm = [2 * hand.joints.item(WRIST, axis) - hand.joints.item(MIDDLE_KNUCKLE, axis) for axis in (0, 1)]
     distance = math.dist(forearm, (head.centre[0], head.centre[1] + limits.shoulders_below * head.side)) / head.side
     if ratio < limits.min_hand_to_head or distance > limits.reach + ratio:
         return math.inf

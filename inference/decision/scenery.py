@@ -1,7 +1,7 @@
 """Tells a picture or a statue in the room from a living hand, which never keeps perfectly still."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import cv2
 import numpy as np
@@ -27,20 +27,34 @@ class Scenery:
     def __init__(self, frame_bgr: Image) -> None:
         self._take(frame_bgr)
         self._pinned_since: dict[int, float] = {}  # by hand
+        self._alive_at: dict[int, float] = {}
+        self._sampled_at = -math.inf
 
     def _take(self, frame_bgr: Image) -> None:
         self._first, self._first_sample = frame_bgr.copy(), _sample(frame_bgr)
         self._light = sum(cv2.mean(self._first_sample)) + 1
         self._known: list[Box] = []
 
-    def among(self, hands: Mapping[int, Box], frame_bgr: Image, seconds: float) -> set[int]:
-        """Those of the hands that are scenery. None are, while the stream repeats one picture."""
-        sample, limits = _sample(frame_bgr), CONFIG.scenery
-        if abs((sum(cv2.mean(sample)) + 1) / self._light - 1) > limits.light_change:
-            self._take(frame_bgr)
-        if not hands or cv2.absdiff(sample, self._first_sample).mean() < limits.identical_levels:
-            hands = {}
-        pinned = {key for key, box in hands.items() if self._is_pinned(frame_bgr, box)}
+    def among(
+        self, hands: Mapping[int, Box], frame_bgr: Image, seconds: float, watched: Collection[int] = ()
+    ) -> set[int]:
+        """Those of the hands that are scenery. None are, while the stream repeats one picture.
+
+        A hand that is `watched`, as it may soon fire, is compared in every frame.
+        """
+        limits = CONFIG.scenery
+        alive = {
+            key: at for key, at in self._alive_at.items() if seconds - at < limits.alive_seconds and key not in watched
+        }
+        unsure = hands.keys() - alive
+        if unsure or seconds - self._sampled_at >= limits.light_seconds:
+            sample, self._sampled_at = _sample(frame_bgr), seconds
+            if abs((sum(cv2.mean(sample)) + 1) / self._light - 1) > limits.light_change:
+                self._take(frame_bgr)
+            if cv2.norm(sample, self._first_sample, cv2.NORM_L1) < limits.identical_levels * sample.size:
+                hands, unsure = {}, set()
+        pinned = {key for key in unsure if self._is_pinned(frame_bgr, hands[key])}
+        self._alive_at = dict.fromkeys(hands.keys() - pinned, seconds) | alive
         self._pinned_since = {key: self._pinned_since.get(key, seconds) for key in pinned}
         for key, since in self._pinned_since.items():
             if seconds - since >= limits.certain_seconds and not self._is_known(hands[key]):

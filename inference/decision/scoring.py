@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from handcue.inference.config import CONFIG
@@ -43,26 +44,26 @@ class ScoredHand:
         return self.poses[gesture] * max(self.held, self.is_on_the_spot)
 
 
-@dataclass(frozen=True)
-class _Verification:
-    """The verifier's answers, and what the hand was like when it gave the last."""
+class _Look(NamedTuple):
+    """What a hand was like when a network was asked about it, and until when the answer lasts."""
 
-    answers: list[Scores]
     box: Box
-    rough: Scores
+    rough: Mapping[str, float]  # the smaller networks' probabilities
     expires: float
 
-    def fits(self, box: Box, rough: Scores) -> bool:
-        change = sum(abs(rough[name] - self.rough[name]) for name in _CLASSES)
-        distance = math.dist(box.centre, self.box.centre) / box.side
-        return change < CONFIG.scoring.verdict_change and distance < CONFIG.scoring.verdict_distance
+    def fits(self, box: Box, rough: Mapping[str, float], most_change: float, most_distance: float) -> bool:
+        is_near = math.dist(box.centre, self.box.centre) < most_distance * box.side
+        return is_near and sum(abs(rough[name] - score) for name, score in self.rough.items()) < most_change
 
 
 @dataclass
 class _History:
     ring: Ring[Prediction] = field(default_factory=Ring)
     movement: Movement = field(default_factory=Movement)
-    verification: _Verification | None = None
+    read: _Look | None = None  # by the 3D-CNN
+    verified: _Look | None = None
+    answers: list[Scores] = field(default_factory=list)  # the verifier's
+    still_since: float = math.inf
 
 
 Opinion = tuple[Mapping[str, float], float]  # a network's probabilities, and its weight
@@ -70,10 +71,10 @@ Opinion = tuple[Mapping[str, float], float]  # a network's probabilities, and it
 
 def fused(opinions: list[Opinion]) -> Scores:
     """The weighted geometric mean, scaled to sum to 1. A network that is sure against a pose can veto it."""
-    total = sum(weight for _, weight in opinions)
-    means = [
-        math.prod((poses.get(name) or _FLOOR) ** (weight / total) for poses, weight in opinions) for name in _CLASSES
-    ]
+    total, means = sum(weight for _, weight in opinions), [1.0] * len(_CLASSES)
+    for poses, weight in opinions:
+        power = weight / total
+        means = [mean * (poses.get(name) or _FLOOR) ** power for name, mean in zip(_CLASSES, means, strict=True)]
     scale = sum(means)
     return {name: mean / scale for name, mean in zip(_CLASSES, means, strict=True)}
 
@@ -93,21 +94,23 @@ class Scorer:
         self._histories: WeakKeyDictionary[Track, _History] = WeakKeyDictionary()
 
     def score(
-        self, frame_bgr: Image, track: Track, seconds: float, options: Options, own: Personalization
+        self, frame_bgr: Image, track: Track, seconds: float, options: Options, own: Personalization, is_picture: bool
     ) -> ScoredHand:
-        history = self._histories.setdefault(track, _History())
+        if (history := self._histories.get(track)) is None:
+            history = self._histories[track] = _History(still_since=-math.inf if is_picture else math.inf)
         detection, movement = track.detection, history.movement
         movement.add(detection, seconds)
         any_pose_counts = bool(own.emoji or self._cnn3d.taught)
         if detection.likeliest < CONFIG.scoring.hopeless and not any_pose_counts:
             history.ring.clear()
+            history.still_since = math.inf
             return ScoredHand(track.id, detection, {name: detection.poses[name] for name in GESTURES} | {WAVE: 0}, 0)
         prediction = self._predict(frame_bgr, track, history, seconds)
         opinions: list[Opinion] = [
             (detection.poses, CONFIG.scoring.tracker_weight),
             (prediction.poses, self._cnn3d.weight),
         ]
-        scores = self._verified(frame_bgr, history, prediction, opinions, seconds, options)
+        scores = self._verified(frame_bgr, history, opinions, seconds, options)
         taught = {name: prediction.poses[name] for name in self._cnn3d.taught}
         rest = 1 - sum(score for name, score in taught.items() if name not in options.disabled)
         poses = {name: scores[name] * rest for name in GESTURES} | taught | {WAVE: movement.wave_score}
@@ -121,41 +124,41 @@ class Scorer:
         )
 
     def _predict(self, frame_bgr: Image, track: Track, history: _History, seconds: float) -> Prediction:
-        ring, detection, is_fast = history.ring, track.detection, history.movement.step > CONFIG.scoring.fast
-        if ring and track.seconds < seconds and ring.newest.held > CONFIG.scoring.surely_held:
-            prediction = ring.newest
-        elif ring and is_fast:
-            prediction = replace(ring.newest, box=detection.box, held=0)
+        limits, ring, read = CONFIG.scoring, history.ring, history.read
+        box, poses, is_fast = track.detection.box, track.detection.poses, history.movement.step > limits.fast
+        is_read = (
+            read and seconds < read.expires and read.fits(box, poses, limits.reading_change, limits.reading_distance)
+        )
+        if ring and is_fast:
+            prediction = replace(ring.newest, box=box, held=0)
+        elif ring and ring.newest.held > limits.surely_held and (track.seconds < seconds or is_read):
+            prediction = replace(ring.newest, box=box)
         else:
-            prediction = self._cnn3d.read(frame_bgr, detection.box, ring.before(seconds) if ring else None)
+            prediction = self._cnn3d.read(frame_bgr, box, ring.before(seconds) if ring else None)
             prediction = replace(prediction, held=0) if is_fast else prediction
+            history.read = _Look(box, poses, seconds + limits.reading_seconds)
         ring.push(prediction, seconds)
         return prediction
 
     def _verified(
-        self,
-        frame_bgr: Image,
-        history: _History,
-        prediction: Prediction,
-        opinions: list[Opinion],
-        seconds: float,
-        options: Options,
+        self, frame_bgr: Image, history: _History, opinions: list[Opinion], seconds: float, options: Options
     ) -> Scores:
         """The smaller networks' scores, with the verifier's whenever the hand is still enough to fire."""
-        limits, box, rough = CONFIG.scoring, prediction.box, fused(opinions)
-        last = history.verification if history.verification and history.verification.fits(box, rough) else None
+        limits, prediction, rough = CONFIG.scoring, history.ring.newest, fused(opinions)
+        box, last = prediction.box, history.verified
+        if last and not last.fits(box, rough, limits.verdict_change, limits.verdict_distance):
+            history.verified, history.answers = None, []
 
         def with_answers(answers: list[Scores]) -> Scores:
             return fused(opinions + [(answer, self._verifier.weight / len(answers)) for answer in answers])
 
-        def is_doubtful(answers: list[Scores]) -> bool:
-            return limits.doubtful[0] < _best(with_answers(answers), options) < limits.doubtful[1]
-
-        is_due = _best(rough, options) >= limits.hopeless and (last is None or seconds >= last.expires)
-        if is_due and (prediction.held >= options.threshold or history.movement.is_on_the_spot):
+        is_still = prediction.held >= options.threshold or history.movement.is_on_the_spot
+        history.still_since = min(history.still_since, seconds) if is_still else math.inf
+        is_due = not history.verified or seconds >= history.verified.expires
+        is_settled = seconds - history.still_since >= limits.settled_seconds
+        if is_due and is_settled and _best(rough, options) >= limits.hopeless:
             answers = [self._verifier.read(frame_bgr, box).poses]
-            if doubts := is_doubtful(answers):
-                answers += [self._verifier.read(frame_bgr, box, mirror=True).poses, *(last.answers[:2] if last else ())]
-            last = _Verification(answers, box, rough, seconds + limits.verdict_seconds[not doubts])
-        history.verification = last
-        return with_answers(last.answers) if last else rough
+            if doubts := limits.doubtful[0] < _best(with_answers(answers), options) < limits.doubtful[1]:
+                answers += [self._verifier.read(frame_bgr, box, mirror=True).poses, *history.answers[:2]]
+            history.verified, history.answers = _Look(box, rough, seconds + limits.verdict_seconds[not doubts]), answers
+        return with_answers(history.answers) if history.answers else rough

@@ -77,6 +77,10 @@ class Trigger:
             else 0
         )
 
+    def is_releasing(self, key: int, seconds: float) -> bool:
+        """Whether the hand has stopped showing a gesture that fired, which cannot yet fire again."""
+        return key in self._hands and any(at < seconds for at in self._hands[key].spent.values())
+
     def update(self, evidence: Mapping[int, Evidence], threshold: float, seconds: float) -> list[Cue]:
         """What fires now."""
         gone = [hand for key, hand in self._hands.items() if key not in evidence]

@@ -18,12 +18,12 @@ def _beyond(difference: Image, levels: int) -> Image:
 class MotionGate:
     def __init__(self) -> None:
         self._remember(np.zeros((*CONFIG.gate.grid_wh[::-1], 3), np.uint8), float("-inf"))
-        self._searched_whole = float("-inf")
+        self._searched_whole = self._looked = float("-inf")
         self._wanted: list[Box] = []
 
     def request(self, near: Box | None = None) -> None:
         """Do not wait for the next search, and take in this place whether or not it changed."""
-        self._searched = float("-inf")
+        self._searched = self._looked = float("-inf")
         self._wanted += [near] if near else []
 
     def wants_whole(self, frame_bgr: Image, seconds: float) -> bool:
@@ -36,9 +36,11 @@ class MotionGate:
     def region(self, frame_bgr: Image, hands: list[Box], seconds: float) -> Box | None:
         """Where to search now, if anywhere."""
         gate = CONFIG.gate
-        waited = seconds - self._searched + CONFIG.stream.early_share * CONFIG.stream.gap_seconds
-        if waited < gate.search_seconds[min(len(hands), len(gate.search_seconds) - 1)]:
+        nearly = seconds + CONFIG.stream.early_share * CONFIG.stream.gap_seconds
+        waited, has_just_looked = nearly - self._searched, hands and nearly - self._looked < gate.watch_seconds
+        if has_just_looked or waited < gate.search_seconds[min(len(hands), len(gate.search_seconds) - 1)]:
             return None
+        self._looked = seconds
         height, width = frame_bgr.shape[:2]
         picture, cell_w, cell_h = cv2.resize(frame_bgr, gate.grid_wh), width / gate.grid_wh[0], height / gate.grid_wh[1]
 

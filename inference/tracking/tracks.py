@@ -42,9 +42,8 @@ class Track:
         if seconds - self.seconds > limits.rest_seconds:
             return False
         change = cv2.absdiff(_thumbnail(frame_bgr, self.detection.box), self.thumbnail)
-        may_tremble = seconds - self.seconds < 1.5 * GAP_SECONDS and not is_watched
-        cells = np.count_nonzero(change > limits.changed_levels)
-        return bool(cells < (limits.trembling_cells if may_tremble else limits.changed_cells))
+        most = limits.trembling_cells if seconds - self.seconds < 1.5 * GAP_SECONDS else limits.changed_cells
+        return bool(np.count_nonzero(change > limits.changed_levels) < (limits.watched_cells if is_watched else most))
 
     def move(self, detection: HandDetection, frame_bgr: Image, seconds: float) -> "Track":
         self.detection, self.seconds, self.thumbnail = detection, seconds, _thumbnail(frame_bgr, detection.box)

@@ -9,6 +9,7 @@ from handcue.inference.gestures import GESTURES, NO_HAND
 from handcue.inference.io.media import read_picture
 from handcue.inference.models.finder import Finder, Found
 from handcue.inference.models.mask_reader import MaskReader
+from handcue.inference.models.verifier import Verdict, Verifier
 from handcue.inference.recordings import reactions_in
 from handcue.inference.tracking.motion_gate import MotionGate
 
@@ -200,3 +201,16 @@ def test_a_track_that_the_finder_does_not_confirm_is_dropped(recognizer, monkeyp
     assert recognizer.feed(scene("three"), 0).hands
     monkeypatch.setattr(Finder, "find", lambda *_, **__: Found([], []))
     assert [len(recognizer.feed(scene("three"), n / 10).hands) for n in range(1, 40)] == [1] * 29 + [0] * 10
+
+
+@pytest.mark.parametrize("rate", [4, 7, 10, 30])
+def test_nothing_fires_before_the_verifier_has_seen_it(recognizer, monkeypatch, rate):
+    frames = [ROOM] * rate + [scene("peace", x=140 + 30 * min(n, 3)) for n in range(3 * rate)]
+    assert names(fired(recognizer, frames, rate)) == ["peace"]
+    monkeypatch.setattr(Verifier, "read", lambda *_, **__: Verdict({"none": 1}, np.zeros(1)))
+    assert fired(recognizer, frames, rate) == []
+
+
+def test_a_pose_that_pauses_for_an_instant_is_not_given_to_the_verifier(recognizer, monkeypatch):
+    monkeypatch.setattr(Verifier, "read", lambda *_, **__: pytest.fail("the costliest network ran"))
+    assert fired(recognizer, [scene("peace", x=110 + 45 * (n // 2)) for n in range(16)]) == []
