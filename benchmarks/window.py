@@ -68,7 +68,7 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
     from handcue.app.cli.main import main
     from handcue.app.outputs import broadcast
     from handcue.app.session import Session
-    from handcue.inference import Box, Reaction
+    from handcue.inference import Box, Reaction, Result
 
     start, send = Session.start, broadcast.Broadcast.send
     delays, shown, reactions, last = [], [], [], [None]
@@ -86,6 +86,10 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
             events.clear()
         timer.start(round(seconds * 1000))
 
+    def play_effect(session: Session) -> None:
+        rock = Reaction("rock", "🤘", 1, now := time.monotonic(), Box(0, 0, 1, 1))
+        session.reactions.take(Result(reactions=(rock,)), (4, 4), now)
+
     def watched_start(session: Session, in_background: bool) -> None:
         session.settings.change(welcomed=True, virtual_camera=row.readers is not None)
         session.pipeline.preview_ready.connect(lambda: shown.append(None))
@@ -96,8 +100,8 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
         getattr(session.commands, row.command)()
         timer.start(WARM_SECONDS * 1000)
         if row.effect:
-            play = partial(session.reactions._send, Reaction("rock", "🤘", 2, 0, Box(0, 0, 0, 0)), row.effect, None)
-            replay.timeout.connect(play)
+            session.settings.change(effects={"rock": row.effect})
+            replay.timeout.connect(partial(play_effect, session))
             replay.start(REPLAY_SECONDS * 1000)
 
     timer, replay = QTimer(timerType=Qt.TimerType.PreciseTimer), QTimer()

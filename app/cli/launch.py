@@ -17,7 +17,12 @@ from handcue.inference import HandcueError, Recognizer
 from handcue.inference.captures.capture import clean_label
 
 SWITCH_SECONDS = 0.001  # how long a Python thread may keep the outgoing picture waiting; the default is 0.005
-M_ARENA_MAX = -8  # from glibc's malloc.h
+# For glibc's mallopt. With a heap for each thread, or one that shrinks, freed frames pile up or are paged in anew.
+HEAP_OPTIONS = {
+    -8: 1,  # M_ARENA_MAX
+    -3: 2**25,  # M_MMAP_THRESHOLD
+    -1: 2**23,  # M_TRIM_THRESHOLD
+}
 
 
 def _source(given: str | None, demo: bool) -> Source | None:
@@ -32,8 +37,9 @@ def _source(given: str | None, demo: bool) -> Source | None:
 
 def _tune_for_threads() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
-    if sys.platform == "linux":  # or each thread keeps a heap of its own, full of freed frames
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    if sys.platform == "linux":
+        for option, value in HEAP_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 @contextmanager
@@ -76,7 +82,7 @@ def launch(
 
     from handcue.app.desktop.remote_server import RemoteServer
     from handcue.app.session import Session
-    from handcue.app.ui.window import Window
+    from handcue.app.ui.lazy_window import LazyWindow
 
     application = QApplication.instance() or QApplication(["handcue"])
     assert isinstance(application, QApplication)
@@ -89,7 +95,7 @@ def launch(
             return
         stack.enter_context(_quitting_on_signals())
         session = stack.enter_context(closing(Session(Recognizer(model), source, mask_model)))
-        window = stack.enter_context(closing(Window(session, capture_label)))
+        window = stack.enter_context(closing(LazyWindow(session, capture_label)))
         session.desktop.show_window.connect(window.bring_up)
         if not in_background:
             window.bring_up()

@@ -135,7 +135,8 @@ class Pipeline(QObject):
             self._heard = time.monotonic()
             self._set_fault("source", event.message if isinstance(event, Fault) else "")
             if isinstance(event, Frame):
-                (self._looking if self.controls.output_device is None else self._sending).put(event)
+                event.is_for_window = self.controls.view_wh is not None
+                (self._pass_on if self.controls.output_device is None else self._sending.put)(event)
 
     def _send(self, frame: Frame | None) -> float | None:
         """Output thread."""
@@ -145,7 +146,11 @@ class Pipeline(QObject):
             return self._output.send(frame, controls, bool(self._faults["source"]))
         finally:
             if frame:
-                self._looking.put(frame)
+                self._pass_on(frame)
+
+    def _pass_on(self, frame: Frame) -> None:
+        if Recognition.wants(frame, self.controls):
+            self._looking.put(frame)
 
     def _look(self, frame: Frame | None) -> None:
         """Recognition thread."""

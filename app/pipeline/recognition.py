@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 
 from handcue.app.pipeline.controls import Controls
 from handcue.app.sources.frame import MAX_SIDE, Frame
@@ -27,11 +28,25 @@ class Preview:
     position_seconds: float = 0  # in a file that loops
 
 
+def _mirrored(bgra: Image, size_wh: tuple[int, int]) -> Image:
+    """Scaled and mirrored in one pass. Qt could do it as it paints, but would hold up every Python thread."""
+    x, y = bgra.shape[1] / size_wh[0], bgra.shape[0] / size_wh[1]
+    if x == y == 1 or x > 2.5:
+        return cv2.flip(bgra if x == 1 else shrink(bgra, size_wh), 1)
+    to_source = np.array([[-x, 0, bgra.shape[1] - (x + 1) / 2], [0, y, (y - 1) / 2]])
+    return cv2.warpAffine(bgra, to_source, size_wh, None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE)
+
+
 class Recognition:
     def __init__(self, on_look: Callable[[Result, Moment, float], object], set_fault: Callable[[str], object]) -> None:
         self._on_look, self._set_fault = on_look, set_fault
         self._result = Result()
         self._started = self._previewed = 0.0
+
+    @staticmethod
+    def wants(frame: Frame, controls: Controls) -> bool:
+        """Any thread. Waking this one for nothing would cost as much as a small network."""
+        return bool(controls.view_wh or (controls.recognizer and controls.recognizer.wants(frame.seconds)))
 
     def look(self, frame: Frame, controls: Controls) -> None:
         """A frame that the recognizer does not want is not decoded."""
@@ -63,7 +78,6 @@ class Recognition:
             return None
         self._previewed, result, (width, height) = frame.seconds, self._result, controls.view_wh
         size_wh = fitted(frame.size_wh(), (min(width, MAX_SIDE), min(height, MAX_SIDE)))
-        mirrored = cv2.cvtColor(shrink(frame.bgr(), size_wh), cv2.COLOR_BGR2BGRA)
-        cv2.flip(mirrored, 1, mirrored)
+        mirrored = _mirrored(frame.bgra(), size_wh)
         silhouette = controls.background.subtract(frame.bgr()) if controls.background else None
         return Preview(mirrored, frame.size_wh(), result.hands, silhouette, result.people, frame.position_seconds)

@@ -17,6 +17,7 @@ Picture = bytes | np.ndarray  # a JPEG, or an array of grey, YUYV or BGR
 Planes = tuple[np.ndarray, np.ndarray, np.ndarray]  # Y, U and V
 
 _TO_BGR = {(): cv2.COLOR_GRAY2BGR, (2,): cv2.COLOR_YUV2BGR_YUYV}  # by an array's channels
+_TO_I420 = {3: cv2.COLOR_BGR2YUV_I420, 4: cv2.COLOR_BGRA2YUV_I420}
 _ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
@@ -43,13 +44,13 @@ def _within_limit(size_wh: tuple[int, int]) -> tuple[int, int]:
     return fitted(size_wh, (MAX_SIDE, MAX_SIDE)) if max(size_wh) > MAX_SIDE else size_wh
 
 
-def _decoded(jpeg: bytes) -> Image:
+def _decoded(jpeg: bytes, channels: str) -> Image:
     """libjpeg-turbo gives BGR sooner than FFmpeg gives YUV, and unlike OpenCV's it prints no warnings."""
     try:
         height, width, *_ = simplejpeg.decode_jpeg_header(jpeg, strict=False)
         check_pixels("a frame", (int(width), int(height)), MAX_FRAME_PIXELS)
         width, height = _within_limit((int(width), int(height)))
-        return simplejpeg.decode_jpeg(jpeg, "bgr", True, True, height, width, min_factor=2, strict=False)
+        return simplejpeg.decode_jpeg(jpeg, channels, True, True, height, width, min_factor=2, strict=False)
     except (ValueError, KeyError, HandcueError) as error:
         raise DamagedFrame(f"a frame could not be decoded: {error}") from error
 
@@ -62,24 +63,24 @@ class Frame:
         self.position_seconds = position  # in a file
         self.is_damaged: bool | None = None  # known once it is decoded
         self._picture, self._orientation = picture, orientation
-        self._bgr: Image | None = None
+        self.is_for_window = False  # which takes BGRA, and a JPEG gives that as soon as BGR
+        self._upright: Image | None = None
 
     def fingerprint(self) -> bytes:
         """The same for a picture that repeats exactly. Nothing is decoded."""
         return self._picture if isinstance(self._picture, bytes) else self._picture[::7].tobytes()
 
     def size_wh(self) -> tuple[int, int]:
-        height, width = (self.bgr() if (yuyv := self._plain_yuyv()) is None else yuyv).shape[:2]
+        height, width = (self._pixels() if (yuyv := self._plain_yuyv()) is None else yuyv).shape[:2]
         return width, height
 
     def bgr(self) -> Image:
-        if self._bgr is None:
-            try:
-                self._bgr, self.is_damaged = self._upright_bgr(), False
-            except DamagedFrame:
-                self.is_damaged = True
-                raise
-        return self._bgr
+        pixels = self._pixels()
+        return pixels if pixels.shape[2] == 3 else cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR)
+
+    def bgra(self) -> Image:
+        pixels = self._pixels()
+        return pixels if pixels.shape[2] == 4 else cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA)
 
     def write_i420(self, i420: np.ndarray) -> None:
         """Fills an I420 picture, at its size."""
@@ -89,8 +90,9 @@ class Frame:
             for plane, channel in ((u, 1), (v, 3)):
                 cv2.extractChannel(yuyv[::2].reshape(*plane.shape, 4), channel, plane)
         else:
-            bgr = self.bgr()
-            cv2.cvtColor(bgr if bgr.shape[:2] == y.shape else shrink(bgr, y.shape[::-1]), cv2.COLOR_BGR2YUV_I420, i420)
+            pixels = self._pixels()
+            fitting = pixels if pixels.shape[:2] == y.shape else shrink(pixels, y.shape[::-1])
+            cv2.cvtColor(fitting, _TO_I420[pixels.shape[2]], i420)
 
     def _plain_yuyv(self) -> np.ndarray | None:
         """The picture, if it can go to the virtual camera without leaving YUV."""
@@ -99,12 +101,24 @@ class Frame:
             return None
         return picture if self._orientation == UPRIGHT else None
 
-    def _upright_bgr(self) -> Image:
-        bgr = _decoded(self._picture) if isinstance(self._picture, bytes) else self._picture
-        if bgr.shape[2:] in _TO_BGR:
-            bgr = cv2.cvtColor(bgr, _TO_BGR[bgr.shape[2:]])
-        if max(bgr.shape) > MAX_SIDE:
-            bgr = shrink(bgr, _within_limit(bgr.shape[1::-1]))
+    def _pixels(self) -> Image:
+        """Upright, in BGR or BGRA."""
+        if self._upright is None:
+            try:
+                self._upright, self.is_damaged = self._made_upright(), False
+            except DamagedFrame:
+                self.is_damaged = True
+                raise
+        return self._upright
+
+    def _made_upright(self) -> Image:
+        pixels = self._picture
+        if isinstance(pixels, bytes):
+            pixels = _decoded(pixels, "bgra" if self.is_for_window else "bgr")
+        if pixels.shape[2:] in _TO_BGR:
+            pixels = cv2.cvtColor(pixels, _TO_BGR[pixels.shape[2:]])
+        if max(pixels.shape) > MAX_SIDE:
+            pixels = shrink(pixels, _within_limit(pixels.shape[1::-1]))
         if self._orientation.rotation:
-            bgr = cv2.rotate(bgr, _ROTATIONS[self._orientation.rotation])
-        return cv2.flip(bgr, 1) if self._orientation.flip else bgr
+            pixels = cv2.rotate(pixels, _ROTATIONS[self._orientation.rotation])
+        return cv2.flip(pixels, 1) if self._orientation.flip else pixels

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QStackedWidget, QWidget
 
+from handcue.app.captures.corrections import Question
 from handcue.app.session import Session
 from handcue.app.sources.source import DEMO
 from handcue.app.state import Mode
@@ -82,6 +83,9 @@ class Window(Views):
         self._open_side(self.guide)
         self.guide.go_to(0)
 
+    def ask(self, question: Question) -> None:
+        self.stage.toasts.add(Notice(*question))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space is no shortcut, as a switch or button that has the focus needs it first."""
         if event.key() != Qt.Key.Key_Space or self._state.mode is not Mode.CAPTURING:
@@ -104,7 +108,7 @@ class Window(Views):
         self.picture.clicked.connect(commands.take_back)
         self.picture.previewed.connect(lambda preview: self.silhouette.present(preview.silhouette))
         session.captures.caption.connect(self.stage.set_prompt)
-        session.captures.asked.connect(lambda question: self.stage.toasts.add(Notice(*question)))
+        session.captures.asked.connect(self.ask)
         session.pipeline.looked.connect(self.stage.look)
         session.messages.warning.connect(self.stage.toasts.warn)
         session.messages.status.connect(self.stage.toasts.show_status)
