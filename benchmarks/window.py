@@ -138,12 +138,12 @@ def measure(name: str, clip: Path, rounds: int) -> None:
             before, decoding_before = next(readings)
             for _, (now, decoding) in zip(range(rounds), readings, strict=False):
                 ours, theirs = (now["cpu"] - before["cpu"]) / seconds, (decoding - decoding_before) / seconds
-                before, decoding_before = now, decoding
+                before, decoding_before, memory = now, decoding, app.memory_info()
                 print(
                     f"{name}: {ours / theirs:.2f}× ({ours:.2%} of a core, FFmpeg {theirs:.1%}); "
                     f"of {seconds * RATE} frames {now['sent']} sent and {now['shown']} shown; "
                     f"99% sent within {now['delay'] * 1000:.1f} ms; {now['reactions']} reactions; "
-                    f"{app.memory_info().rss / 1e6:.0f} MB",
+                    f"{memory.rss / 1e6:.0f} MB, {(memory.rss - memory.shared) / 1e6:.0f} without libraries",
                     flush=True,
                 )
         finally:
