@@ -15,7 +15,8 @@ from handcue.inference.io.media import encode_picture
 from handcue.inference.models.cnn3d import MOVEMENTS, load_cnn3d
 from handcue.inference.models.runtime import model_paths
 from handcue.inference.results import DEFAULT_THRESHOLD
-from handcue.training.data.datasets import read_items
+from handcue.training.data.catalog import read_catalog
+from handcue.training.data.datasets import decoded
 from handcue.training.data.poses import UNKNOWN
 from handcue.training.labelling.cut_outs import with_cut_outs
 from handcue.training.labelling.joints import with_mediapipe
@@ -28,6 +29,11 @@ from handcue.training.synthesis import pasting
 
 SIZE = 256
 ON = np.array([gesture not in OFF_BY_DEFAULT for gesture in GESTURES])
+
+
+def held_back_corpus(data: Path) -> Corpus:
+    items = list(decoded(list(filter(is_validation, read_catalog([data], print))), print))
+    return Corpus(with_cut_outs(items, with_mediapipe(home.cache_folder())), validation=True, drawn=False)
 
 
 def trials(corpus: Corpus, recognizer: Recognizer, count: int) -> tuple[np.ndarray, ...]:
@@ -72,9 +78,7 @@ def main() -> None:
     parser.add_argument("--misfires", type=Path, help="write the 20 worst on hands that are no gesture here")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    held_back = list(filter(is_validation, read_items([args.data], print)))
-    find_joints = with_mediapipe(home.cache_folder())
-    corpus = Corpus(with_cut_outs(held_back, find_joints), validation=True, drawn=False)
+    corpus = held_back_corpus(args.data)
     true, scores, images, *traits = trials(corpus, Recognizer(args.model), args.count)
     positive, rows = true[:, ON].any(1), []
     for threshold in np.arange(0.4, 0.91, 0.05):

@@ -45,11 +45,13 @@ def measure(generator, real, drawn, examples, clips, find_joints):
         return list(generate.paint(generator, jobs))
 
     def built_in(skeletons_of):
-        count = PICTURES // len(goals.BUILT_IN)
-        return [job for pose in goals.BUILT_IN for job in generate.in_pose(real, skeletons_of(pose), pose, count, rng)]
+        count = PICTURES // len(goals.PAPER_POSES)
+        return [
+            job for pose in goals.PAPER_POSES for job in generate.in_pose(real, skeletons_of(pose), pose, count, rng)
+        ]
 
     cases = {
-        "built-in poses": built_in(gesture_gan.real_skeletons),
+        "built-in poses": built_in(gesture_gan.typical_skeletons),
         "built-in poses, drawn skeletons": built_in(goals.drawn_skeletons),
         "unseen pose": generate.in_pose(real, examples, UNSEEN_POSE, PICTURES, rng),
         "unseen pose, drawn seeds": generate.in_pose(drawn, examples, UNSEEN_POSE, PICTURES, rng),
@@ -63,7 +65,7 @@ def measure(generator, real, drawn, examples, clips, find_joints):
         for job, one in zip(jobs, painted(jobs), strict=True)
     ]
     rows["Fine detail, as a share of the real hand's"] = float(np.median(details))
-    jobs = generate.in_pose(clips, gesture_gan.real_skeletons("four"), "four", PICTURES // 10, rng)
+    jobs = generate.in_pose(clips, gesture_gan.typical_skeletons("four"), "four", PICTURES // 10, rng)
     rows["Flicker of the real clips"] = f"{np.mean([flicker(job.seed) for job in jobs]):.1f}"
     rows["Flicker of the generated clips"] = f"{np.mean([flicker(one.clip) for one in painted(jobs)]):.1f}"
     return rows
@@ -80,7 +82,7 @@ def main(train, *weights):
     items = read_items([train / "frames.zip", train / "webcams.zip"], print)
     real = seeds.annotated(filter(is_validation, items), GESTURES)
     drawn = seeds.drawn(split_corpus([])[0], list(GESTURES), PICTURES, rng)
-    examples = [clip[0][1].points for clip in seeds.annotated(items, [UNSEEN_POSE])[:EXAMPLES]]
+    examples = goals.agreeing([clip[0][1].points for clip in seeds.annotated(items, [UNSEEN_POSE])[:EXAMPLES]])
     clips = steady_clips(train, find_joints)
     paths = weights or [gesture_gan.SHIPPED]
     columns = [measure(gesture_gan.load(path), real, drawn, examples, clips, find_joints) for path in paths]

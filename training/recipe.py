@@ -13,7 +13,7 @@ VERIFIER = Plan("verifier", epochs=20, epoch_samples=2400, batch=32, learning_ra
 MASKS = Plan("masks", epochs=8, epoch_samples=8000, batch=64, learning_rate=2e-3, mines=False, time_share=0.25)
 GENERATOR = Plan(
     "gesture_gan", epochs=12, epoch_samples=2400, batch=16, learning_rate=6e-4, optimizer=ADAM_FOR_GANS, weight_decay=0,
-    mines=False, adversarial=True, repeats=4, metrics=("colour", "identity", "cycle", "discriminator"), time_share=0.3,
+    mines=False, keeps_last=True, repeats=4, metrics=("colour", "identity", "cycle", "discriminator"), time_share=0.3,
 )  # fmt: skip
 GENERATOR_ABLATION = replace(GENERATOR, name="gesture_gan_ablation")
 GENERATED_HANDS = 16000
@@ -24,18 +24,20 @@ WORKER_SHARES = {"verifier": 0.35, "tracker": 0.17, "cnn3d": 0.17, "finder": 0.1
 HARDEN = Plan("hardened", epochs=5, epoch_samples=3200, batch=32, learning_rate=2e-4, weight_decay=0, mines=False)
 
 # `handcue study false-alarms`
-SIX_LAYERS = Plan("six_layers", epochs=6, epoch_samples=4800, batch=32, learning_rate=3e-3, mines=False, repeats=2)
-MOBILENET = Plan("mobilenet", epochs=2, epoch_samples=4800, batch=32, learning_rate=1e-3, mines=False)
-OURS = Plan("ours", epochs=3, epoch_samples=6400, batch=64, learning_rate=2e-3, mines=False)
+OURS = Plan("ours", epochs=6, epoch_samples=9600, batch=64, learning_rate=2e-3, mines=False, keeps_last=True)
+MOBILENET = replace(OURS, name="mobilenet", epochs=3, epoch_samples=6400, batch=32, learning_rate=1e-3)
+SIX_LAYERS_STILLS = replace(OURS, name="six_layers_stills", epochs=14, batch=32, learning_rate=3e-3)
+SIX_LAYERS = replace(SIX_LAYERS_STILLS, name="six_layers", epochs=2, epoch_samples=6400, learning_rate=1e-3)
 # Each starting model is then trained further, once with each kind of negative.
-SIX_LAYERS_FURTHER = replace(SIX_LAYERS, epochs=2, epoch_samples=1600, learning_rate=1e-3)
-MOBILENET_FURTHER = replace(MOBILENET, epoch_samples=1280, learning_rate=3e-4)
-OURS_FURTHER = replace(OURS, epochs=2, epoch_samples=1920, learning_rate=6e-4)
+OURS_FURTHER = replace(OURS, epochs=2, epoch_samples=6400, learning_rate=1.2e-3)
+MOBILENET_FURTHER = replace(MOBILENET, epochs=2, epoch_samples=4000, learning_rate=6e-4)
+SIX_LAYERS_STILLS_FURTHER = replace(SIX_LAYERS_STILLS, epochs=2, epoch_samples=9600, learning_rate=1.5e-3)
+SIX_LAYERS_FURTHER = replace(SIX_LAYERS, epoch_samples=1600, learning_rate=4e-4)
 
 # `handcue study hack`
 HACK_GAN = Plan(
     "gan", epochs=3, epoch_samples=8000, batch=32, learning_rate=1.5e-3, optimizer=ADAM_FOR_GANS, weight_decay=0,
-    mines=False, adversarial=True, metrics=("discriminator", "generator"),
+    mines=False, keeps_last=True, metrics=("discriminator", "generator"),
 )  # fmt: skip
 HACK_CNN = Plan("cnn", epochs=3, epoch_samples=4080, batch=68, learning_rate=2e-3, mines=False, metrics=("MSE", "MAE"))
 HACK_FINE_TUNING = replace(HACK_CNN, epochs=2, learning_rate=5e-4)

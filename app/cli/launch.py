@@ -1,6 +1,5 @@
 """Starts the app, or raises the copy that already runs. Qt is loaded only once it is known that it can be."""
 
-import ctypes
 import signal
 import socket
 import sys
@@ -12,17 +11,12 @@ from handcue.app.desktop import remote
 from handcue.app.sources.file import FileSource
 from handcue.app.sources.parse import parse_source
 from handcue.app.sources.source import DEMO, Source
-from handcue.app.support import qt_support
+from handcue.app.support import heap, qt_support
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.captures.capture import clean_label
 
 SWITCH_SECONDS = 0.001  # how long a Python thread may keep the outgoing picture waiting; the default is 0.005
-# For glibc's mallopt. With a heap for each thread, or one that shrinks, freed frames pile up or are paged in anew.
-HEAP_OPTIONS = {
-    -8: 1,  # M_ARENA_MAX
-    -3: 2**25,  # M_MMAP_THRESHOLD
-    -1: 2**23,  # M_TRIM_THRESHOLD
-}
+SPARE_HEAP_BYTES = 2**23  # two frames
 
 
 def _source(given: str | None, demo: bool) -> Source | None:
@@ -33,13 +27,6 @@ def _source(given: str | None, demo: bool) -> Source | None:
     if isinstance(source := parse_source(given), FileSource):
         source.expected_wh()  # a bad file is refused before any window opens
     return source
-
-
-def _tune_for_threads() -> None:
-    sys.setswitchinterval(SWITCH_SECONDS)
-    if sys.platform == "linux":
-        for option, value in HEAP_OPTIONS.items():
-            ctypes.CDLL(None).mallopt(option, value)
 
 
 @contextmanager
@@ -76,7 +63,8 @@ def launch(
     capture_label = None if capture_label is None else clean_label(capture_label)
     qt_support.check_libraries()
     qt_support.check_display()
-    _tune_for_threads()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    heap.keep_freed_memory(SPARE_HEAP_BYTES)
 
     from PySide6.QtWidgets import QApplication
 

@@ -116,7 +116,7 @@ class Trainer:
             progress.losses.append((loss, checked))
             progress.metrics.append(metrics)
             progress.costs.append((count, self.accelerator.reduce(seconds, "mean").item()))
-            if progress.epochs_since_best == 0 or plan.adversarial:
+            if progress.epochs_since_best == 0 or plan.keeps_last:
                 progress.best_weights = copy.deepcopy(network.state_dict())
             if self.accelerator.is_main_process:
                 self._save(network, optimizer, plan, progress)

@@ -25,7 +25,7 @@ class Plan:
     weight_decay: float = 0.03
     mines: bool = True  # replays the negatives that the network gets most wrong
     repeats: int = 1  # steps for each batch on a GPU, which outruns the samplers
-    adversarial: bool = False  # its loss does not say which epoch is best, so the last is kept
+    keeps_last: bool = False  # where the validation loss does not say which epoch is best, as for a GAN
     metrics: tuple[str, ...] = ()  # what the network returns in further columns, after the loss
     time_share: float = 1  # of a timed run, for plans that follow each other
     seconds: float | None = None  # if given, each epoch after the first is sized to end the training in this time
@@ -43,4 +43,4 @@ class Plan:
     @property
     def patience(self) -> int:
         """Epochs without a gain before training stops. Long, as most of the gain comes when the rate has fallen."""
-        return self.epochs if self.adversarial or self.seconds else max(self.epochs // 2, 3)
+        return self.epochs if self.keeps_last or self.seconds else max(self.epochs // 2, 3)

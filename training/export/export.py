@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import logging
+import math
 import tempfile
 import warnings
 from collections.abc import Iterable
@@ -21,7 +22,6 @@ from handcue.training.export.rounding import with_rounded_weights
 from handcue.training.samplers.samples import Sample
 
 MAX_LOSS = 0.01
-CHANCE_LOSSES = 4  # on a handful of samples, this many can go either way
 quantization = runtime.quantization_tools()
 LICENCE = "Attribution and share-alike, if trained on HaGRID: see Handcue's model card"
 
@@ -87,6 +87,12 @@ def _quantize(source: Path, target: Path, calibration: Iterable[dict[str, np.nda
     return model
 
 
+def loses_too_much(right: list[tuple[bool, bool]]) -> bool:
+    """From whether torch and int8 got each sample right. Close calls go either way: it allows two standard errors."""
+    lost, gained = right.count((True, False)), right.count((False, True))
+    return lost - gained > MAX_LOSS * len(right) + 2 * math.sqrt(lost + gained)
+
+
 def export(
     graph: Graph, path: Path, calibration: list[Sample], checks: Iterable[Sample], provenance: dict[str, object]
 ) -> tuple[float, float]:
@@ -119,6 +125,6 @@ def export(
             exact = [output.numpy() for output in graph(*map(torch.from_numpy, inputs.values()))]
             right.append((graph.is_right(exact, sample), graph.is_right(int8.run(**inputs), sample)))
         in_torch, in_int8 = np.mean(right, axis=0).tolist()
-        if in_torch - in_int8 > max(MAX_LOSS, CHANCE_LOSSES / len(right)):
+        if loses_too_much(right):
             raise HandcueError(f"{path}: not written, as int8 scores {in_int8:.1%} where torch scores {in_torch:.1%}")
     return in_torch, in_int8

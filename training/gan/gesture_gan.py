@@ -11,7 +11,7 @@ from handcue.training import recipe
 from handcue.training.engine.batches import Split
 from handcue.training.engine.loop import load_checkpoint
 from handcue.training.engine.run import Run
-from handcue.training.gan import losses, pairs
+from handcue.training.gan import goals, losses, pairs
 from handcue.training.gan.generator import Generator
 
 SHIPPED = assets.FOLDER / "generator.pt"
@@ -38,6 +38,7 @@ def load(path: Path = SHIPPED) -> Generator:
     return generator.eval()
 
 
-def real_skeletons(pose: str) -> list[np.ndarray]:
-    """Typical views of a pose in the shipped generator's training data."""
-    return list(load_checkpoint(SHIPPED)["skeletons"][pose].double().numpy())
+def typical_skeletons(pose: str) -> list[np.ndarray]:
+    """Views of a pose: from the shipped generator's training data, or drawn if that had too few."""
+    real = load_checkpoint(SHIPPED)["skeletons"]
+    return list(real[pose].double().numpy()) if pose in real else goals.drawn_skeletons(pose)

@@ -8,7 +8,9 @@ import numpy as np
 from handcue.training.data import skeleton
 from handcue.training.synthesis.drawn_hand import SHAPES, draw_hand
 
-BUILT_IN = ("peace", "ok", "four", "rock")  # the paper's goal poses
+PAPER_POSES = ("peace", "ok", "four", "rock")
+BUILT_IN = (*PAPER_POSES, "three", "last_three", "little_finger", "point")
+MAX_COMPARED = 50  # examples that each is compared with
 
 
 @cache
@@ -26,6 +28,17 @@ def nearest_pose(joints: np.ndarray) -> str:
         return float(np.linalg.norm(skeleton.fitted_to(drawn, joints) - joints, axis=1).mean())
 
     return min(SHAPES, key=lambda pose: min(map(distance, drawn_skeletons(pose))))
+
+
+def agreeing(examples: list[np.ndarray]) -> list[np.ndarray]:
+    """Without the skeletons that are like no other: MediaPipe misreads some pictures of an unusual pose."""
+    some = examples[:: len(examples) // MAX_COMPARED + 1]
+
+    def is_confirmed(joints: np.ndarray) -> bool:
+        return any(skeleton.same_pose(aligned(other, joints, 180), joints) for other in some if other is not joints)
+
+    confirmed = list(filter(is_confirmed, examples))
+    return confirmed if 2 * len(confirmed) >= len(examples) else examples
 
 
 def aligned(goal: np.ndarray, seed: np.ndarray, max_degrees: float) -> np.ndarray:

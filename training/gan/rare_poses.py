@@ -1,7 +1,6 @@
 """Real people in real rooms, with the hand redrawn in the poses and views that the data has few of."""
 
 from collections.abc import Iterator, Sequence
-from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from handcue.training.gan import generate, goals, seeds
 from handcue.training.gan.generator import Generator
 from handcue.training.labelling.cut_outs import cut_out
 from handcue.training.parallel import parallel_map
-from handcue.training.samplers.corpus import DRAWN_POSES, is_validation
+from handcue.training.samplers.corpus import DRAWN_POSES
 
 VIEWS = 300  # drawn skeletons of each pose
 MAX_SEEDS = 4000
@@ -22,10 +21,8 @@ def redrawn_hands(
     generator: Generator, items: Sequence[Item], count: int, rng: np.random.Generator, workers: int = 0
 ) -> Iterator[Item]:
     """None if no picture came with joints. Half stay in their rooms, and half are cut out."""
-    shuffled = filterfalse(is_validation, (items[number] for number in rng.permutation(len(items))))
     # A hand at the lips is no seed: the generator cannot draw a face.
-    annotated = (seed for item in shuffled for seed in seeds.annotated([item], {*POSES, NONE, UNKNOWN} - {"mute"}))
-    starts = list(map(seeds.close_up, islice(annotated, min(count, MAX_SEEDS))))
+    starts = seeds.sampled(items, {*POSES, NONE, UNKNOWN} - {"mute"}, min(count, MAX_SEEDS), rng)
 
     def redraw(task: tuple[str, np.random.Generator]) -> list[LabelledImage]:
         pose, own_rng = task

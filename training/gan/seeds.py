@@ -1,7 +1,7 @@
 """The hands that the generator starts from: the user's pictures, captures and clips, and drawn ones."""
 
-from collections.abc import Collection, Iterable
-from itertools import groupby
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import filterfalse, groupby, islice
 
 import numpy as np
 
@@ -11,13 +11,14 @@ from handcue.training.data import skeleton
 from handcue.training.data.items import Annotation, Item, LabelledImage, Subject
 from handcue.training.labelling.joints import FindJoints
 from handcue.training.samplers import scenes
-from handcue.training.samplers.corpus import CROP_MAX_SIDE, Corpus
+from handcue.training.samplers.corpus import CROP_MAX_SIDE, Corpus, is_validation
 from handcue.training.synthesis import pasting
 from handcue.training.synthesis.drawn_hand import draw_hand
 
 Clip = tuple[Subject, ...]  # one hand with its joints, in four frames or in one picture
 
 MIN_HAND_PX = 40
+MAX_ANNOTATED = 2000
 MAX_TO_FIND = 300  # pictures and clips that MediaPipe is asked about
 SCENE, PALM_PX = 184, 34  # the side of a seed's frames, and the length of the palm in them
 
@@ -46,10 +47,16 @@ def annotated(items: Iterable[Item], poses: Collection[str]) -> list[Clip]:
     ]
 
 
-def by_file(items: list[Item]) -> list[list[Item]]:
+def sampled(items: Sequence[Item], poses: Collection[str], count: int, rng: np.random.Generator) -> list[Clip]:
+    """Close-ups of at most `count` hands that came with joints, and are not held back."""
+    shuffled = filterfalse(is_validation, (items[number] for number in rng.permutation(len(items))))
+    return list(map(close_up, islice((seed for item in shuffled for seed in annotated([item], poses)), count)))
+
+
+def by_file(items: Iterable[Item]) -> Iterator[list[Item]]:
     """Each picture alone, and the four central frames of each capture and clip."""
     files = (list(frames) for _, frames in groupby(items, lambda item: item.name))
-    return [frames[max(len(frames) - FRAMES, 0) // 2 :][:FRAMES] for frames in files]
+    return (frames[max(len(frames) - FRAMES, 0) // 2 :][:FRAMES] for frames in files)
 
 
 def _main_hand(item: Item, hands: np.ndarray) -> Subject | None:
@@ -72,19 +79,18 @@ def with_joints(files: list[list[Item]], find_joints: FindJoints) -> list[Clip]:
     return clips
 
 
-def real(items: list[Item], poses: Collection[str], find_joints: FindJoints) -> list[Clip]:
-    """The hands in these poses, with the joints that they came with or that MediaPipe finds."""
-    lacking = by_file(
-        [
-            item
-            for item in items
-            if pose_of(item) in poses
-            and max(item.labelled.image.shape) > CROP_MAX_SIDE
-            and not any(hand.has_joints for hand in item.labelled.annotations)
-        ]
-    )
-    found = with_joints(lacking[:: len(lacking) // MAX_TO_FIND + 1], find_joints)
-    return annotated(items, poses) + list(filter(None, found))
+def real(
+    items: Sequence[Item], poses: Collection[str], find_joints: FindJoints, rng: np.random.Generator
+) -> list[Clip]:
+    """Hands in these poses that are not held back, with the joints that they came with or that MediaPipe finds."""
+
+    def lacks_joints(item: Item) -> bool:
+        is_whole = pose_of(item) in poses and max(item.labelled.image.shape) > CROP_MAX_SIDE and not is_validation(item)
+        return is_whole and not any(hand.has_joints for hand in item.labelled.annotations)
+
+    step = sum(1 for _ in by_file(filter(lacks_joints, items))) // MAX_TO_FIND + 1
+    found = with_joints(list(islice(by_file(filter(lacks_joints, items)), 0, None, step)), find_joints)
+    return sampled(items, poses, MAX_ANNOTATED, rng) + list(filter(None, found))
 
 
 def in_scene(corpus: Corpus, subject: Subject, rng: np.random.Generator) -> Subject:

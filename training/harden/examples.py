@@ -35,7 +35,7 @@ def read_examples(
     paths: list[Path], rules: LabelRules, kept: Collection[str], find_joints: FindJoints, warn: Warn
 ) -> list[Clip]:
     """One for each picture, capture or clip. Those that are labelled as a kept gesture are left out."""
-    files = seeds.by_file(read_items(paths, warn, replace(rules, rest_is_none=True)))
+    files = list(seeds.by_file(read_items(paths, warn, replace(rules, rest_is_none=True))))
     if len(files) > MAX_EXAMPLES:
         raise HandcueError(f"{len(files)} examples are past the limit of {MAX_EXAMPLES}; give other pictures to --data")
     labels = [seeds.pose_of(frames[-1]) for frames in files]

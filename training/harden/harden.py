@@ -1,7 +1,8 @@
 """`handcue harden`: from a few examples of a misfiring pose to a model that ignores it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,9 @@ from handcue.inference.gestures import GESTURES, NONE
 from handcue.inference.io.files import refuse_overwrite, write_atomically
 from handcue.inference.models.runtime import model_paths
 from handcue.training import recipe
-from handcue.training.data.datasets import read_items
+from handcue.training.data.catalog import read_catalog
+from handcue.training.data.datasets import decoded
+from handcue.training.data.disk_list import DiskList
 from handcue.training.data.files import Warn
 from handcue.training.data.items import Item, Subject
 from handcue.training.data.labels import DEFAULT_RULES, LabelRules
@@ -24,7 +27,7 @@ from handcue.training.harden import comparison
 from handcue.training.harden.examples import gesture_shown, read_examples, refuse_gesture
 from handcue.training.harden.student import Student
 from handcue.training.labelling.joints import FindJoints
-from handcue.training.samplers.corpus import Corpus, is_validation, split_corpus
+from handcue.training.samplers.corpus import Corpus, split_corpus
 
 NEGATIVES, POSITIVES, DRAWN_SEEDS, CHECKED_SCENES = 600, 300, 200, 1200
 HELD_BACK = 100  # generated pictures of the pose that show whether it fires, before the work and after
@@ -34,7 +37,7 @@ SHARES = (0.16, 0.1, 0.06)  # of training: generated negatives, generated gestur
 @dataclass(frozen=True)
 class Request:
     examples: list[Path]
-    pose: str | None = None  # built in, instead of examples
+    poses: tuple[str, ...] = ()  # built in, instead of examples
     data: tuple[Path, ...] = ()
     model: Path | None = None
     dropped: frozenset[str] = frozenset()  # gestures to give up
@@ -55,10 +58,15 @@ def _check_target(request: Request, out: Path) -> None:
 
 
 def _seeds(
-    items: list[Item], corpus: Corpus, kept: list[str], count: int, find_joints: FindJoints, rng: np.random.Generator
+    items: Sequence[Item],
+    corpus: Corpus,
+    kept: list[str],
+    count: int,
+    find_joints: FindJoints,
+    rng: np.random.Generator,
 ) -> list[Clip]:
     """The gestures in the data, made up to `count` with drawn ones."""
-    real = seeds.real([item for item in items if not is_validation(item)], kept, find_joints)
+    real = seeds.real(items, kept, find_joints, rng)
     return real + seeds.drawn(corpus, kept, max(count - len(real), len(kept)), rng)
 
 
@@ -84,19 +92,21 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
     """Returns the report's text."""
     kept, rng = [name for name in GESTURES if name not in request.dropped], np.random.default_rng(setup.seed)
     _check_target(request, setup.out)
-    refuse_gesture(request.pose, kept)
+    for pose in request.poses:
+        refuse_gesture(pose, kept)
     old, network = Recognizer(request.model), from_int8(model_paths(request.model)["cnn3d"])
-    examples = [] if request.pose else read_examples(request.examples, request.rules, kept, find_joints, warn)
+    examples = [] if request.poses else read_examples(request.examples, request.rules, kept, find_joints, warn)
     if not request.anyway and (gesture := gesture_shown(examples, old)) in kept:
         raise HandcueError(
             f"this pose looks like the gesture {gesture}, which the model is to keep. If it is another pose, add "
             f"--anyway. To give the gesture up, add --drop {gesture}"
         )
     shown = [clip[-1] for clip in examples]
-    skeletons = gesture_gan.real_skeletons(request.pose) if request.pose else [hand.points for _, hand in shown]
+    by_pose = list(map(gesture_gan.typical_skeletons, request.poses)) or [goals.agreeing([h.points for _, h in shown])]
 
-    items, generator = read_items(list(request.data), warn, request.rules), gesture_gan.load()
-    usual = split_corpus(items)
+    files = read_catalog(list(request.data), warn, request.rules)
+    items: Sequence[Item] = DiskList(setup.out, decoded(files, warn)) if files else []
+    usual, generator = split_corpus(items), gesture_gan.load()
     starts = _seeds(items, usual[0], kept, setup.count(DRAWN_SEEDS, 20), find_joints, rng)
     # The examples are a fifth of the seeds, for both labels: their skin, light and room must be no clue either.
     own = examples * (len(starts) // (4 * len(examples)) + 1) if examples else []
@@ -105,15 +115,18 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
         made = list(generate.paint(generator, jobs))
         return comparison.Batch(heading, made, generate.shows_goal(made, find_joints))
 
+    def of_the_pose(count: int) -> list[generate.Job]:
+        return [job for skeletons in by_pose for job in generate.in_pose(starts + own, skeletons, NONE, count, rng)]
+
     def good(batch: comparison.Batch) -> list[Clip]:
         return [one.clip for one in compress(batch.made, batch.is_good)]
 
-    probe = generated("", generate.in_pose(starts + own, skeletons, NONE, setup.count(HELD_BACK, 12), rng))
+    probe = generated("", of_the_pose(setup.count(HELD_BACK, 12)))
     if not (held_back := [clip[-1] for clip in good(probe)]):
         raise HandcueError("the generator cannot draw this pose: MediaPipe recognised none of its pictures")
     _check_that_it_fires(old, {"examples": shown, "generated pictures": held_back}, request.anyway)
 
-    negatives = generate.in_pose(starts + own, skeletons, NONE, setup.count(NEGATIVES, 16), rng)
+    negatives = of_the_pose(setup.count(NEGATIVES, 16))
     positives = generate.in_own_pose(starts, setup.count(POSITIVES, 10), rng)
     for seed, pose in zip(own[: len(positives) // 2], rng.choice(kept, len(own)).tolist(), strict=False):
         positives.append(generate.job(seed, goals.drawn_skeletons(pose), pose, rng))
@@ -122,8 +135,8 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
     added = tuple(part for clips, share in sources for part in mixture.parts(clips, share, usual[0]))
     split = mixture.Mixture(usual[0], added), mixture.Mixture(usual[1], added)
 
-    pictures = digest(items + [Item(labelled, None, "") for labelled, _ in shown])
-    run = Run(setup, f"{pictures} {request.pose} {sorted(request.dropped)}", parent=old.model_version)
+    pictures = digest(chain(items, (Item(labelled, None, "") for labelled, _ in shown)))
+    run = Run(setup, f"{pictures} {request.poses} {sorted(request.dropped)}", parent=old.model_version)
     run.fit(Student(network, request.dropped), recipe.HARDEN, mixture.mixed_sample, split)
     hardened = run.ship(Cnn3dGraph(network), recipe.HARDEN.name, mixture.mixed_sample, split)
 

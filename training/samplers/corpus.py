@@ -16,6 +16,7 @@ from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import NO_HAND, NONE
 from handcue.training.data.disk_list import DiskList
 from handcue.training.data.items import Annotation, Item, LabelledImage, Subject
+from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.data.poses import POSES
 from handcue.training.labelling.pseudo_labeller import PseudoLabeller
 from handcue.training.parallel import parallel_map
@@ -73,7 +74,7 @@ def _drawn_room(number: int) -> LabelledImage:
     return LabelledImage(draw_room(np.random.default_rng(number)), (), faces=())
 
 
-def is_validation(item: Item) -> bool:
+def is_validation(item: Item | LabelledFile) -> bool:
     return zlib.crc32(item.group.encode()) % VALIDATION_ONE_IN == 0
 
 
@@ -125,7 +126,7 @@ class Corpus:
             for name, hands in by_pool.items():
                 self._pools[name].add(number, hands)
 
-    def showing(self, items: list[Item]) -> "Corpus":
+    def showing(self, items: Sequence[Item]) -> "Corpus":
         """With these hands alone, before the same backgrounds."""
         other = copy.copy(self)
         other._pools, other._has_drawn = Corpus(items, False)._pools, False

@@ -8,6 +8,7 @@ from handcue.app.cli.problems import Problems
 from handcue.app.cli.training.labels import add_label_options, label_rules
 from handcue.app.cli.training.options import joint_finder, run_options, setup_from, with_extra
 from handcue.app.support import home
+from handcue.inference.errors import HandcueError
 from handcue.inference.gestures import GESTURES
 
 
@@ -16,11 +17,13 @@ def _harden(args: argparse.Namespace, problems: Problems) -> None:
     from handcue.training.gan.goals import BUILT_IN
     from handcue.training.harden.harden import Request, harden
 
-    name = str(args.examples[0]).lower()
-    pose = name if len(args.examples) == 1 and name in BUILT_IN and not args.examples[0].exists() else None
+    names = [str(example).lower().replace("-", "_") for example in args.examples if not example.exists()]
+    poses = tuple(dict.fromkeys(name for name in names if name in BUILT_IN))
+    if poses and sum(name in BUILT_IN for name in names) < len(args.examples):
+        raise HandcueError(f"give either files or built-in poses, not both. The poses are: {', '.join(BUILT_IN)}")
     own = [folder for folder in [home.captures_folder()] if CaptureStore(folder).entries()]
     data, dropped = tuple(args.data or own), frozenset(args.drop)
-    request = Request(args.examples, pose, data, args.model, dropped, label_rules(args), args.force, args.anyway)
+    request = Request(args.examples, poses, data, args.model, dropped, label_rules(args), args.force, args.anyway)
     print(harden(request, setup_from(args), joint_finder(args), problems.add))
 
 
@@ -31,7 +34,7 @@ def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="EXAMPLE",
-        help="pictures, clips or captures of the pose, or: peace, ok, four, rock",
+        help="pictures, clips or captures of the pose, or built-in poses, such as: three little_finger point",
     )
     harden.add_argument("--data", nargs="+", type=Path, help="labelled pictures for seeds (default: your captures)")
     harden.add_argument("--drop", action="append", default=[], choices=GESTURES, metavar="GESTURE", help="give it up")

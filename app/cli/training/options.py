@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from handcue.app.cli.problems import Problems
-from handcue.app.support import home
+from handcue.app.support import heap, home
 from handcue.app.support.extras import install_hint
 from handcue.inference.errors import HandcueError
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from handcue.training.labelling.joints import FindJoints
 
 QUICK = 0.002
+SPARE_HEAP_BYTES = 2**30  # the tensors of one step
 _PACKAGES = ("torch", "timm", "accelerate", "onnx", "onnxscript", "sklearn", "matplotlib", "tqdm", "tabulate")
 
 Run = Callable[[argparse.Namespace, Problems], None]
@@ -25,6 +26,7 @@ def with_extra(run: Run) -> Run:
     def checked(args: argparse.Namespace, problems: Problems) -> None:
         if not all(map(importlib.util.find_spec, _PACKAGES)):
             raise HandcueError(f"`{args.command}` needs the train extra: {install_hint('train')}")
+        heap.keep_freed_memory(SPARE_HEAP_BYTES)
         run(args, problems)
 
     return checked

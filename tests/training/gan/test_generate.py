@@ -21,7 +21,7 @@ def clip():
 
 @pytest.fixture(scope="module")
 def peace(clip):
-    job = generate.job(clip, gesture_gan.real_skeletons("peace")[:1], "peace", np.random.default_rng(0))
+    job = generate.job(clip, gesture_gan.typical_skeletons("peace")[:1], "peace", np.random.default_rng(0))
     return next(generate.paint(gesture_gan.load(), [job]))
 
 
@@ -35,7 +35,7 @@ def test_the_new_hand_follows_the_old_one_and_flickers_less_than_frames_drawn_ap
         on_hand = strips[0][:, 96:192].any(2)
         return np.abs(np.diff(np.array(strips, float)[:, :, 192:], axis=0))[:, on_hand].mean()
 
-    rng, goal = np.random.default_rng(0), gesture_gan.real_skeletons("peace")[:1]
+    rng, goal = np.random.default_rng(0), gesture_gan.typical_skeletons("peace")[:1]
     apart = generate.paint(gesture_gan.load(), [generate.job((frame,), goal, "peace", rng) for frame in clip])
     assert flicker(peace.strips) < 0.5 * flicker([one.strips[0] for one in apart])
     assert (np.diff([hand.box.centre[0] for _, hand in peace.clip]) > 2).all()
@@ -59,3 +59,10 @@ def test_a_goal_turns_towards_the_seed_but_no_further_than_allowed(degrees, side
     seed = goal @ np.array([[cos, sin], [-sin, cos]])
     agreement = skeleton.direction(goals.aligned(goal, seed, 20)) @ skeleton.direction(seed)
     assert agreement == pytest.approx(np.cos(np.radians(max(abs(degrees) - 20, 0))), abs=1e-3)
+
+
+def test_an_example_whose_joints_are_like_no_other_is_no_goal():
+    alike = [goals.another_view(goals.drawn_skeletons("peace")[0], np.random.default_rng(n)) for n in range(5)]
+    misread = goals.drawn_skeletons("fist")[0]
+    assert np.array_equal(goals.agreeing([misread, *alike]), alike)
+    assert len(goals.agreeing([misread, alike[0]])) == 2  # with two, there is no telling which is right

@@ -66,6 +66,7 @@ def test_harden_refuses_before_any_training(harden, tmp_path, monkeypatch):
     for example, cause in ((empty, "empty.png: no hand"), (thumb, "the gesture thumb_up"), ("peace", "--drop peace")):
         status, _, error = harden(example)
         assert status == 1 and cause in error
+    assert "--drop ok" in harden("Little-Finger", "ok")[2] and "not both" in harden("three", thumb)[2]
     monkeypatch.setattr(comparison, "gestures_seen", lambda *_: set())
     status, _, error = harden("four")
     assert status == 1 and "never fires (0 of" in error and not (tmp_path / "out").exists()

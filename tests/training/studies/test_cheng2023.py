@@ -50,6 +50,11 @@ def test_the_six_layer_network_learns_from_earlier_frames():
     assert network.logits(batch["image"]).argmax(1).tolist() == [1, 0]
 
 
+def test_the_six_layer_network_reads_a_still_as_four_copies_of_it():
+    network, still = SixLayers(pretrained=False), torch.randint(256, (3, 1, 80, 80, 3), dtype=torch.uint8)
+    assert torch.allclose(network.eval().logits(still), network.logits(still.expand(-1, 4, -1, -1, -1)), atol=1e-4)
+
+
 def test_a_model_that_only_lowers_every_score_gains_nothing_at_equal_recall():
     poses, gestures = np.array(["thumb_up", "thumb_up", "peace", "peace"]), np.array(["thumb_up"] * 4)
     original, timid, better = (
@@ -57,7 +62,7 @@ def test_a_model_that_only_lowers_every_score_gains_nothing_at_equal_recall():
         for confidences in ([0.9, 0.6, 0.8, 0.7], [0.45, 0.3, 0.4, 0.35], [0.45, 0.3, 0.4, 0.1])
     )
     comparison = scores.Comparison("", [("", None, original), ("", "peace", timid), ("", "peace", better)])
-    assert [row[4:7] for row in comparison.section().table.rows] == [[1, 1, 1], [0, 0, 1], [0, 0, 0.5]]
+    assert [(row[4], row[5], row[8]) for row in comparison.section().table.rows] == [(1, 1, 1), (0, 0, 1), (0, 0, 0.5)]
 
 
 def test_a_test_clip_gives_four_crops_of_the_moving_hand(tmp_path):

@@ -13,6 +13,7 @@ from torch.nn import functional
 from handcue.inference.gestures import NONE
 from handcue.training import recipe
 from handcue.training.data.poses import POSES
+from handcue.training.engine.batches import Sampler
 from handcue.training.engine.plan import Plan
 from handcue.training.gan.mixture import Mixture
 from handcue.training.models.networks import Batch, Classifier, Reader, pose_loss
@@ -62,13 +63,15 @@ def _sample(material: Material, rng: np.random.Generator, whole_sequence: bool) 
     }
 
 
+Stages = tuple[tuple[Plan, Sampler], ...]
+
+
 class Contender(Classifier):
     """`logits` takes N x frames x height x width x BGR."""
 
     title: ClassVar[str]
-    plan: ClassVar[Plan]  # of the starting model
-    further: ClassVar[Plan]  # of each variant
-    sampler = staticmethod(last_frame)
+    start: ClassVar[Stages]  # of the starting model
+    further: ClassVar[Stages]  # of each variant
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__()
@@ -77,8 +80,10 @@ class Contender(Classifier):
 class SixLayers(Contender):
     """Six 3D convolutions and two fully connected layers. One more output says whether the hand is held."""
 
-    title, plan, further = "Six-layer 3D-CNN", recipe.SIX_LAYERS, recipe.SIX_LAYERS_FURTHER
-    sampler = staticmethod(sequence)
+    title = "Six-layer 3D-CNN"
+    # It has no ImageNet weights, so it first learns poses from stills, which take a quarter of the time.
+    start = (recipe.SIX_LAYERS_STILLS, last_frame), (recipe.SIX_LAYERS, sequence)
+    further = (recipe.SIX_LAYERS_STILLS_FURTHER, last_frame), (recipe.SIX_LAYERS_FURTHER, sequence)
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__(pretrained)
@@ -91,8 +96,20 @@ class SixLayers(Contender):
         self.layers = nn.Sequential(*layers).to(memory_format=torch.channels_last_3d)  # type: ignore[call-overload]
         self.outputs = nn.Sequential(nn.Linear(96, 128), nn.ReLU(), nn.Dropout(0.2), nn.Linear(128, len(CLASSES) + 1))
 
+    def _of_still(self, features: Tensor) -> Tensor:
+        """What the layers give for four copies of one frame: each kernel is summed over time."""
+        for layer in self.layers:
+            if isinstance(layer, nn.Conv3d):
+                features = functional.conv2d(features[:, :, 0], layer.weight.sum(2), None, layer.stride[1:], 1)[
+                    :, :, None
+                ]
+            else:
+                features = layer(features)
+        return features
+
     def _pose_and_held(self, image: Tensor) -> tuple[Tensor, Tensor]:
-        outputs = self.outputs(self.layers(image.permute(0, 4, 1, 2, 3).float()).mean((2, 3, 4)))
+        layers = self._of_still if image.shape[1] == 1 else self.layers
+        outputs = self.outputs(layers(image.permute(0, 4, 1, 2, 3).float()).mean((2, 3, 4)))
         return outputs[:, :-1], outputs[:, -1]
 
     def logits(self, image: Tensor) -> Tensor:
@@ -104,13 +121,14 @@ class SixLayers(Contender):
     def forward(self, batch: Batch) -> Tensor:
         pose, held = self._pose_and_held(batch["image"])
         held_loss = functional.binary_cross_entropy_with_logits(held, batch["is_held"].float(), reduction="none")
-        return pose_loss(pose, batch["possible"]) + held_loss
+        return pose_loss(pose, batch["possible"]) + held_loss * (batch["image"].shape[1] > 1)
 
 
 class MobileNet(Contender):
     """Reads the last frame alone."""
 
-    title, plan, further = "MobileNetV2", recipe.MOBILENET, recipe.MOBILENET_FURTHER
+    title = "MobileNetV2"
+    start, further = ((recipe.MOBILENET, last_frame),), ((recipe.MOBILENET_FURTHER, last_frame),)
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__(pretrained)
@@ -127,7 +145,8 @@ class MobileNet(Contender):
 class Ours(Contender):
     """The shipped 3D-CNN's per-frame part, on the last frame."""
 
-    title, plan, further = "Handcue's architecture", recipe.OURS, recipe.OURS_FURTHER
+    title = "Handcue's architecture"
+    start, further = ((recipe.OURS, last_frame),), ((recipe.OURS_FURTHER, last_frame),)
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__(pretrained)

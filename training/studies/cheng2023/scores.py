@@ -1,5 +1,6 @@
 """The paper's metrics, and false alarms at equal recall: fewer false alarms are no gain if recall pays for them."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,9 +13,10 @@ from handcue.training.studies.cheng2023.clips import Case
 from handcue.training.studies.cheng2023.networks import CLASSES, Contender, class_of
 
 USUAL = 0.5  # the confidence at which a gesture is likelier than none
+MAX_EQUAL_RECALL = 0.95  # above it, one or two odd pictures set the threshold
 HEADER = (
     "Negatives", "Accuracy", "Precision", "F1", "Recall", "FPR",
-    "FPR at equal recall", "On the pose at equal recall: original", "now",
+    "On the pose: original", "now", "FPR at equal recall", "On the pose at equal recall: original", "now",
 )  # fmt: skip
 
 
@@ -72,7 +74,9 @@ class Comparison:
     @property
     def equal_hits(self) -> int:
         """The original's, or fewer if some row cannot reach those at any threshold."""
-        return min(self.rows[0][2].hits(USUAL), *(answers.hits(0) for *_, answers in self.rows))
+        original = self.rows[0][2]
+        most = math.ceil(MAX_EQUAL_RECALL * original.is_gesture.sum())
+        return min(original.hits(USUAL), most, *(answers.hits(0) for *_, answers in self.rows))
 
     def at_equal_recall(self, answers: Answers, pose: str | None = None) -> float | None:
         return answers.false_rate(answers.threshold_for(self.equal_hits), pose) if self.equal_hits else None
@@ -81,9 +85,11 @@ class Comparison:
         true, predicted = answers.classes, np.where(answers.confidences >= USUAL, answers.gestures, CLASSES[0])
         precision, _, f1, _ = precision_recall_fscore_support(true, predicted, average="weighted", zero_division=0)
         recall = answers.hits(USUAL) / gestures if (gestures := answers.is_gesture.sum()) else None
-        on_pose = (goal and self.at_equal_recall(one, goal) for one in (self.rows[0][2], answers))
-        cells = accuracy_score(true, predicted), precision, f1, recall, answers.false_rate(USUAL)
-        return [name, *("" if cell is None else cell for cell in (*cells, self.at_equal_recall(answers), *on_pose))]
+        both = self.rows[0][2], answers
+        cells = [accuracy_score(true, predicted), precision, f1, recall, answers.false_rate(USUAL)]
+        cells += [goal and one.false_rate(USUAL, goal) for one in both]
+        cells += [self.at_equal_recall(answers), *(goal and self.at_equal_recall(one, goal) for one in both)]
+        return [name, *("" if cell is None else cell for cell in cells)]
 
     def section(self) -> report.Section:
         gestures = self.rows[0][2].is_gesture

@@ -1,7 +1,9 @@
 """`handcue study false-alarms`: Tables 1 to 3 of Cheng et al., with our architecture, controls and equal recall."""
 
 import copy
+from array import array
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,14 +13,16 @@ from handcue.inference.io.files import write_atomically
 from handcue.inference.models.cnn3d import SIX_LAYERS
 from handcue.inference.tracking.tracks import Locator
 from handcue.training import report
-from handcue.training.data.datasets import read_items
+from handcue.training.data.catalog import read_catalog
+from handcue.training.data.datasets import decoded
+from handcue.training.data.disk_list import DiskList, empty_like
 from handcue.training.data.files import Warn
 from handcue.training.data.items import Item
 from handcue.training.data.labels import DEFAULT_RULES, LabelRules
 from handcue.training.engine.run import Run, Setup, digest
 from handcue.training.export.graphs import ClassifierGraph
 from handcue.training.gan.mixture import Mixture
-from handcue.training.samplers.corpus import is_validation, split_corpus
+from handcue.training.samplers.corpus import Corpus
 from handcue.training.samplers.samples import READER_SIZE
 from handcue.training.studies.cheng2023 import scores
 from handcue.training.studies.cheng2023.clips import Case, read_jester, read_test_set
@@ -46,15 +50,19 @@ def _poses(item: Item) -> set[str]:
 
 
 class _Study:
-    def __init__(self, items: list[Item], jester: list[Case], tests: dict[str, list[Case]]) -> None:
-        starting = [item for item in items if _poses(item) <= STARTING_POSES]
-        if missing := set(CLASSES[1:]).difference(*map(_poses, starting)):
+    def __init__(self, items: Sequence[Item], jester: list[Case], tests: dict[str, list[Case]]) -> None:
+        starting, seen = array("q"), set[str]()
+        by_gesture = {pose: empty_like(items) for pose in CLASSES[1:]}
+        for number, item in enumerate(items):
+            if _poses(item) <= STARTING_POSES:
+                starting.append(number)
+                seen |= _poses(item)
+                if item.pose in by_gesture:
+                    by_gesture[item.pose].append(item)
+        if missing := by_gesture.keys() - seen:
             raise HandcueError(f"the data has no {' or '.join(sorted(missing))} to train on")
-        self.corpus, self._jester, self._tests = split_corpus(starting, drawn=False)[0], jester, tests
-        by_gesture = (
-            [item for item in starting if item.pose == pose and not is_validation(item)] for pose in CLASSES[1:]
-        )
-        self._gestures = [self.corpus.showing(own) for own in by_gesture if own]
+        self.corpus, self._jester, self._tests = Corpus(items, False, drawn=False, numbers=starting), jester, tests
+        self._gestures = [self.corpus.showing(own) for own in by_gesture.values() if own]
 
     def _material(self, variant: Variant) -> tuple[Material, Material]:
         """Validation draws other samples from the same pictures: it only tells when a training has diverged."""
@@ -70,11 +78,14 @@ class _Study:
         """Every variant, the original too, is trained further for equally long."""
         answers: dict[str, dict[str, list[scores.Answers]]] = defaultdict(lambda: defaultdict(list))
         for run in runs:
-            run.fit(start := kind(run.setup.pretrained), kind.plan, kind.sampler, self._material(variants[0]))
+            start = kind(run.setup.pretrained)
+            for plan, sampler in kind.start:
+                run.fit(start, plan, sampler, self._material(variants[0]))
             for variant in variants:
-                name = f"{kind.plan.name}-{variant.name.replace(',', '').replace(' ', '_')}"
+                suffix = variant.name.replace(",", "").replace(" ", "_")
                 network, material = copy.deepcopy(start), self._material(variant)
-                run.fit(network, replace(kind.further, name=name), kind.sampler, material)
+                for plan, sampler in kind.further:
+                    run.fit(network, replace(plan, name=f"{plan.name}-{suffix}"), sampler, material)
                 for test, cases in self._tests.items():
                     answers[test][variant.name].append(scores.answer(network, cases))
                     if kind is SixLayers and variant.name == ORIGINAL:
@@ -82,7 +93,7 @@ class _Study:
                         answers[test][WITHOUT_TIME].append(scores.answer(network, stills))
                 if kind is SixLayers and variant.name == EXPORTED:
                     graph = ClassifierGraph(network, SIX_LAYERS, READER_SIZE, CLASSES)
-                    run.ship(graph, kind.plan.name, kind.sampler, material)
+                    run.ship(graph, plan.name, sampler, material)
         goals = {variant.name: variant.goal for variant in variants} | {WITHOUT_TIME: None}
         return [
             scores.Comparison(
@@ -102,18 +113,18 @@ def study(request: Request, setup: Setup, warn: Warn) -> str:
         for name, source in zip(names, request.tests, strict=True)
     }
     jester = [case for case in read_jester(request.jester, "train", locator) if case.hands] if request.jester else []
-    items = read_items(request.data, warn, request.rules)
+    items = DiskList(setup.out, decoded(read_catalog(request.data, warn, request.rules), warn))
     work, identity = _Study(items, jester, tests), f"{digest(items)} {len(jester)}"
     print("Generating the negatives", flush=True)
-    variants = make_variants([item for item in items if not is_validation(item)], work.corpus, setup)
+    variants = make_variants(items, work.corpus, setup)
     runs = [
         Run(replace(setup, out=setup.out / f"seed{seed}", seed=seed), identity)
         for seed in range(setup.seed, setup.seed + request.seeds)
     ]
     compared = [
+        work.compare(Ours, runs, variants.poses + variants.controls),
         work.compare(SixLayers, runs[:1], variants.poses + variants.causes),
         work.compare(MobileNet, runs[:1], variants.poses),
-        work.compare(Ours, runs, variants.poses + variants.controls),
     ]
     plot = report.png(scores.plot([by_test[0] for by_test in compared], len(variants.poses)))
     write_atomically(setup.out / "finding.png", plot)

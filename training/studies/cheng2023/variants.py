@@ -1,5 +1,6 @@
 """The kinds of negatives that a starting model is trained further with: one for each row of the study's tables."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,9 @@ from handcue.training.gan.seeds import Clip
 from handcue.training.samplers.corpus import Corpus
 from handcue.training.studies.cheng2023.networks import CLASSES
 
-NEGATIVES, POSITIVES = 300, 450
-NEGATIVE_SHARE, POSITIVE_SHARE = 0.2, 0.15  # of the samples in further training
+NEGATIVES, POSITIVES, SEEDS = 900, 1500, 2000
+SEED_POSES = {*CLASSES[1:], "call", "fist"}  # the last two bring most of the people
+NEGATIVE_SHARE, POSITIVE_SHARE = 0.2, 0.2  # of the samples in further training
 ORIGINAL = "none (original)"
 CONTROL_POSE, CAUSE_POSE = "peace", "ok"
 
@@ -32,15 +34,15 @@ class Variants(NamedTuple):
     pictures: report.Section
 
 
-def make_variants(items: list[Item], corpus: Corpus, setup: Setup) -> Variants:
-    """`items` are all the training pictures, and `corpus` gives the backgrounds."""
+def make_variants(items: Sequence[Item], corpus: Corpus, setup: Setup) -> Variants:
+    """`corpus` gives the backgrounds."""
     rng, generator, count = np.random.default_rng(setup.seed), gesture_gan.load(), setup.count(NEGATIVES, 4)
     gestures = list(CLASSES[1:])
     strips: list[np.ndarray] = []
-    starts = seeds.annotated(items, gestures) or seeds.drawn(corpus, gestures, 2 * count, rng)
+    starts = seeds.sampled(items, SEED_POSES, SEEDS, rng) or seeds.drawn(corpus, gestures, 2 * count, rng)
 
     def generated(pose: str, count: int, aligned: bool = True) -> list[Clip]:
-        jobs = generate.in_pose(starts, gesture_gan.real_skeletons(pose), pose, count, rng, aligned)
+        jobs = generate.in_pose(starts, gesture_gan.typical_skeletons(pose), pose, count, rng, aligned)
         made = list(generate.paint(generator, jobs))
         strips.extend(one.strips[0] for one in made[:6])
         return [one.clip for one in made]
@@ -51,7 +53,7 @@ def make_variants(items: list[Item], corpus: Corpus, setup: Setup) -> Variants:
 
     # Gestures are generated from the same seeds as the negatives, so that the pose is all that differs.
     positives = [clip for pose in gestures for clip in generated(pose, setup.count(POSITIVES, 6) // len(gestures))]
-    negatives = {pose: generated(pose, count) for pose in goals.BUILT_IN}
+    negatives = {pose: generated(pose, count) for pose in goals.PAPER_POSES}
     poses = {pose: variant(pose, pose, clips, positives) for pose, clips in negatives.items()}
     drawn = (seeds.drawn(corpus, names, count, rng) for names in ([CONTROL_POSE], gestures))
     controls = [

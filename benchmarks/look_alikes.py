@@ -1,0 +1,71 @@
+"""What generated negatives do for the deployed model, on real three fingers, little fingers and pointing hands.
+
+HARDENED is made by `handcue harden three last_three little_finger point --data ...`. A hardened 3D-CNN has a larger
+say in the score, so the shipped one is also run with that say, as the control.
+"""
+
+import argparse
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+import cv2
+import numpy as np
+from calibrate import ON, held_back_corpus, trials
+
+from handcue.app.support import home
+from handcue.inference import Recognizer
+from handcue.inference.config import CONFIG
+from handcue.inference.gestures import NONE
+from handcue.inference.io import media
+from handcue.inference.results import DEFAULT_THRESHOLD
+from handcue.training.data.catalog import read_catalog
+from handcue.training.data.datasets import decoded
+from handcue.training.gan.goals import nearest_pose
+from handcue.training.labelling.joints import with_mediapipe
+from handcue.training.report import Table
+
+GROUPS = {
+    "three": "three fingers",
+    "three2": "three fingers",
+    "last_three": "three fingers",
+    "little_finger": "a little finger",
+    "point": "pointing",
+}
+
+
+def look_alikes(tests: list[Path]) -> dict[str, list[np.ndarray]]:
+    """The stills that are labelled `none`, grouped by the pose that MediaPipe's joints are most like."""
+    files = [file for file in read_catalog(tests, print) if file.pose == NONE and media.is_picture(file.path)]
+    pictures, grouped = [item.labelled.image for item in decoded(files, print)], defaultdict(list)
+    for picture, hands in zip(pictures, with_mediapipe(home.cache_folder())(pictures), strict=True):
+        for group in {GROUPS[pose] for pose in map(nearest_pose, hands) if pose in GROUPS}:
+            grouped[group].append(picture)
+    return dict(sorted(grouped.items()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("hardened", type=Path, metavar="HARDENED")
+    parser.add_argument("train", type=Path, help="what the models were trained on")
+    parser.add_argument("tests", type=Path, nargs="+", help="labelled stills of other people")
+    parser.add_argument("--count", type=int, default=4000, help="scenes from the held-back training data")
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    louder = replace(CONFIG, scoring=replace(CONFIG.scoring, cnn3d_weight=CONFIG.scoring.tuned_weight))
+    with mock.patch("handcue.inference.models.cnn3d.CONFIG", louder):
+        control = Recognizer()
+    models = {"Shipped": Recognizer(), "Control": control, "Hardened": Recognizer(args.hardened)}
+    corpus, groups, columns = held_back_corpus(args.train), look_alikes(args.tests), []
+    for recognizer in models.values():
+        true, scores, *_ = trials(corpus, recognizer, args.count)
+        hit, false = (((scores >= DEFAULT_THRESHOLD) & side)[:, ON].any(1) for side in (true, ~true))
+        fired = (sum(bool(recognizer.look(one).reactions) for one in pictures) for pictures in groups.values())
+        columns.append([hit[true[:, ON].any(1)].mean(), f"{false.mean():.2%}", *fired])
+    captions = ["Held back: recall", "Held back: false", *(f"Fired, of {len(v)} with {k}" for k, v in groups.items())]
+    print(Table(("", *models), list(zip(captions, *columns, strict=True))).formatted())
+
+
+if __name__ == "__main__":
+    main()
