@@ -49,7 +49,7 @@ class Tracking:
     min_hand_px: int = 12  # a smaller box holds no pose
     min_hand_share: float = 0.03  # of the frame's size: 29 px in 720p
     max_passes: int = 3  # of the tracker over one box
-    idle_score: float = 0.1  # a known hand that is less like a gesture is idle, and gets one pass
+    idle_score: float = 0.1  # a known hand that is less like a gesture gets one pass, as the next frame refines it
     converged: float = 0.12  # hand sizes; a box that moved less needs no further pass
     surely_no_hand: float = 0.9  # probability at which a box is given up without a further pass
     no_hand: float = 0.5  # probability at which it is given up after the last pass

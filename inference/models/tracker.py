@@ -1,6 +1,5 @@
 """Turns a rough box, the finder's or the last frame's, into an exact one."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -39,7 +38,7 @@ class Tracker:
         return HandDetection(Box(*pixels[:2].ravel().tolist()), pixels[2:], poses)
 
     def follow(self, frame_bgr: Image, rough: Box, min_passes: int = 1) -> HandDetection | None:
-        """The hand at or near the rough box, if any."""
+        """The hand at or near the rough box, if there is one."""
         limits = CONFIG.tracking
         for done in range(1, limits.max_passes + 1):
             detection = self.detect(frame_bgr, rough)
@@ -47,13 +46,8 @@ class Tracker:
             if no_hand > limits.surely_no_hand or box.side < limits.min_hand_px or box.area == 0:
                 return None
             moved = max(abs(new - old) for new, old in zip(box, rough, strict=True)) / box.side
-            cannot_fire = (
-                detection.likeliest < limits.idle_score
-                or math.dist(box.centre, rough.centre) > CONFIG.scoring.fast * box.side
-            )
-            if (min_passes == 1 and cannot_fire and no_hand < limits.no_hand) or (
-                done >= min_passes and moved < limits.converged
-            ):
+            is_idle = min_passes == 1 and detection.likeliest < limits.idle_score and no_hand < limits.no_hand
+            if is_idle or (done >= min_passes and moved < limits.converged):
                 break
             rough = box
         return detection if no_hand < limits.no_hand else None

@@ -27,6 +27,14 @@ def test_an_export_that_loses_accuracy_is_not_written(tmp_path):
     assert not list(tmp_path.glob("*.onnx"))
 
 
+@pytest.mark.parametrize(
+    ("lost", "gained", "is_refused"), [(30, 19, False), (45, 15, True), (20, 0, True), (0, 40, False)]
+)
+def test_only_a_loss_beyond_chance_refuses_an_export(lost, gained, is_refused):
+    right = [(True, False)] * lost + [(False, True)] * gained + [(True, True)] * (1000 - lost - gained)
+    assert export.loses_too_much(right) == is_refused
+
+
 def test_the_shipped_int8_model_loads_back_into_torch():
     path = assets.FOLDER / "cnn3d.onnx"
     graph, int8 = Cnn3dGraph(from_int8(path)).eval(), Model(path, "3D-CNN")
