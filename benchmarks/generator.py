@@ -82,7 +82,7 @@ def main(train, *weights):
     items = read_items([train / "frames.zip", train / "webcams.zip"], print)
     real = seeds.annotated(filter(is_validation, items), GESTURES)
     drawn = seeds.drawn(split_corpus([])[0], list(GESTURES), PICTURES, rng)
-    examples = goals.agreeing([clip[0][1].points for clip in seeds.annotated(items, [UNSEEN_POSE])[:EXAMPLES]])
+    examples = [clip[0][1].points for clip in seeds.annotated(items, [UNSEEN_POSE])[:EXAMPLES]]
     clips = steady_clips(train, find_joints)
     paths = weights or [gesture_gan.SHIPPED]
     columns = [measure(gesture_gan.load(path), real, drawn, examples, clips, find_joints) for path in paths]
