@@ -147,7 +147,8 @@ class Corpus:
 
     def subject(self, rng: np.random.Generator, shares: dict[str, float]) -> Subject:
         if (name := self.pool(rng, shares)) == "drawn":
-            hand = (_drawn_ahead.__getitem__ if _drawn_ahead else _draw)(int(rng.integers(*self._drawn)))
+            number = int(rng.integers(*self._drawn))
+            hand = _drawn_ahead[number] if _drawn_ahead else _draw(number)
             return hand, hand.annotations[0]
         return self._pools[name].draw(rng)
 
@@ -169,11 +170,11 @@ class Corpus:
 
 
 def split_corpus(
-    items: Sequence[Item], labeller: PseudoLabeller | None = None, drawn: bool = True, workers: int = 0
+    items: Sequence[Item], labeller: PseudoLabeller | None = None, workers: int = 0
 ) -> tuple[Corpus, Corpus]:
     sides = array("q"), array("q")
     for number, item in enumerate(items):
         sides[is_validation(item)].append(number)
     too_few = len(sides[0]) < len(items) / 2  # groups, to hold any back
-    training = Corpus(items, False, labeller, drawn, workers, None if too_few else sides[0])
-    return training, Corpus(items, True, labeller, drawn, workers, sides[1])
+    training = Corpus(items, False, labeller, workers=workers, numbers=None if too_few else sides[0])
+    return training, Corpus(items, True, labeller, workers=workers, numbers=sides[1])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from handcue.training.data.disk_list import DiskList
 from handcue.training.data.items import Item, LabelledImage
 from handcue.training.parallel import parallel_map
-from handcue.training.samplers.corpus import split_corpus
+from handcue.training.samplers.corpus import Corpus, split_corpus
 from handcue.training.samplers.samples import reader_sample
 
 
@@ -35,9 +35,7 @@ def test_forked_processes_read_it_together(tmp_path):
 
 
 def test_a_corpus_on_disk_gives_the_same_samples_as_one_in_memory(tmp_path):
-    on_disk, in_memory = (
-        split_corpus(items, drawn=False)[0] for items in (DiskList(tmp_path, crops(40)), [*crops(40)])
-    )
+    on_disk, in_memory = (Corpus(items, False, drawn=False) for items in (DiskList(tmp_path, crops(40)), [*crops(40)]))
     for seed in range(20):
         one, other = (reader_sample(corpus, np.random.default_rng(seed), False) for corpus in (on_disk, in_memory))
         assert all(np.array_equal(one[name], other[name]) for name in one)

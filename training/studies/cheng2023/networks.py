@@ -100,9 +100,8 @@ class SixLayers(Contender):
         """What the layers give for four copies of one frame: each kernel is summed over time."""
         for layer in self.layers:
             if isinstance(layer, nn.Conv3d):
-                features = functional.conv2d(features[:, :, 0], layer.weight.sum(2), None, layer.stride[1:], 1)[
-                    :, :, None
-                ]
+                flat = functional.conv2d(features.squeeze(2), layer.weight.sum(2), None, layer.stride[1:], 1)
+                features = flat.unsqueeze(2)
             else:
                 features = layer(features)
         return features
