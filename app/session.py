@@ -109,7 +109,9 @@ class Session(QObject):
     def _set_recognizer(self) -> None:
         settings = self.settings.current
         options = replace(settings.options, disabled=settings.switched_off(self.state.gestures))
-        self.pipeline.set_recognizer(None if self.state.mode is Mode.PAUSED else self._recognizer, options)
+        recognizer = None if self.state.mode is Mode.PAUSED else self._recognizer
+        keeps_history = self.state.is_explaining or self.state.mode is not Mode.REACTING
+        self.pipeline.set_recognizer(recognizer, options, keeps_history)
 
     def _on_personalization(self, personalization: Personalization) -> None:
         self._taught = dict(personalization.emoji)

@@ -47,6 +47,7 @@ class State(QObject):
     camera_open = _Observed(False)  # False while it is off, or waits for a meeting to read the virtual camera
     fault = _Observed("")  # why there is no picture or no recognition
     hand_raised = _Observed(False)
+    is_explaining = _Observed(False)  # the window shows how it works
     is_demo = _Observed(False)
     virtual_camera = _Observed("")  # the device's name, while it is open
     virtual_camera_fault = _Observed("")

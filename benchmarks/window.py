@@ -62,7 +62,6 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
     import handcue.app  # noqa: F401 - first, as in the command
 
     # isort: split
-    import numpy as np
     from PySide6.QtCore import Qt, QTimer
 
     from handcue.app.cli.main import main
@@ -81,7 +80,7 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
 
     def report() -> None:
         reading = {"cpu": time.process_time(), "sent": len(delays), "shown": len(shown), "reactions": len(reactions)}
-        print(json.dumps(reading | {"delay": np.percentile(delays or [0], 99)}), flush=True)
+        print(json.dumps(reading | {"delay": sorted(delays or [0])[len(delays) * 99 // 100]}), flush=True)
         for events in (delays, shown, reactions):
             events.clear()
         timer.start(round(seconds * 1000))

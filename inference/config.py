@@ -9,6 +9,7 @@ class Stream:
     early_share: float = 0.35  # of a gap: a camera's frames come unevenly, so one may be this early
     max_gap_seconds: float = 0.6  # frames further apart say nothing of what was held between them
     jitter_seconds: float = 0.25  # a time this far before the last is a late stamp; an earlier one starts a new stream
+    quiet_score: float = 0.15  # while no hand is more like a gesture that could fire, every other look is left out
     wrong_unit_gap: float = 4  # times that step by this much or more,
     wrong_unit_frames: int = 10  # this many frames in a row, are not in seconds
 
@@ -23,9 +24,10 @@ class Gate:
     new_cells: int = 6  # about the smallest hand that enters
     margin_cells: int = 5  # around a change, so that the finder sees a whole hand
     search_seconds: tuple[float, ...] = (0.2, 0.3, 0.5)  # between searches, with no known hand, one, and more
-    watch_seconds: float = 0.2  # between looks for a change, while a hand is known
     sway_seconds: float = 1.0  # the same, while things only sway in place, as a talking head does
-    whole_seconds: float = 3.0  # between searches of the whole frame, for a hand that was missed and then kept still
+    watch_seconds: float = 0.2  # between looks for a change, while a hand is known
+    # Between searches of the whole frame, for a hand that was missed and then kept still: with no known hand, and one.
+    whole_seconds: tuple[float, float] = (3, 5)
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,10 @@ class Tracking:
     min_hand_px: int = 12  # a smaller box holds no pose
     min_hand_share: float = 0.03  # of the frame's size: 29 px in 720p
     max_passes: int = 3  # of the tracker over one box
-    idle_score: float = 0.1  # a known hand that is less like a gesture gets one pass, as the next frame refines it
     converged: float = 0.12  # hand sizes; a box that moved less needs no further pass
+    idle_score: float = 0.1  # a known hand that is less like a gesture gets one pass, in every other frame at most
+    near_shift: float = 0.35  # hand sizes; one that moved less gets one pass too, as the next frame refines it,
+    surely_hand: float = 0.1  # if the probability that it is no hand is below this
     surely_no_hand: float = 0.9  # probability at which a box is given up without a further pass
     no_hand: float = 0.5  # probability at which it is given up after the last pass
     same_hand_overlap: float = 0.55  # share of the smaller box
@@ -58,10 +62,11 @@ class Tracking:
     remembered_seconds: float = 0.45  # a hand found again this soon keeps its history,
     remembered_distance: float = 1.5  # if it is within this many hand sizes
     rest_seconds: float = 0.35  # the longest that an unchanged hand goes without the tracker
+    spent_seconds: float = 0.75  # the same, for one whose gesture has fired
     changed_levels: int = 24  # of 255, for a cell of the hand's 12 x 12 thumbnail
     changed_cells: int = 8  # fewer are noise,
     watched_cells: int = 4  # or fewer than these, for a hand that may fire or start a small wave
-    trembling_cells: int = 24  # a hand that changes less than this is tracked every other frame
+    trembling_cells: int = 24  # a hand that changes less is tracked every other frame, or not at all once it has fired
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ class People:
     """A "head size" is the longer side of the face's box."""
 
     max_people: int = 4
-    remembered_seconds: float = 7  # two whole searches, as a hand or a turn can hide a face
+    remembered_seconds: float = 11  # two whole searches, as a hand or a turn can hide a face
     same_head_distance: float = 1.5  # head sizes that a head moves between searches
     nearer: float = 1.35  # times larger, for a head to take over as the nearest; else two neighbours would flicker
     shoulders_below: float = 1.2  # head sizes under the face's centre
@@ -97,6 +102,7 @@ class Scenery:
     identical_levels: float = 0.08  # of 255; frames that differ less on average are one picture, not a camera's
     light_change: float = 0.3  # share of the brightness at which the first frame is taken anew, as the exposure settles
     light_seconds: float = 0.45  # between checks of that, while no hand needs comparing
+    legible_gain: float = 2  # a frame that was this many times darker may have hidden a picture
 
 
 @dataclass(frozen=True)
@@ -110,13 +116,16 @@ class Scoring:
     ok_power: float = 4  # three fingers beside a pinch score almost as high as an OK, so more is asked of it
     hopeless: float = 0.02  # below this from the smaller networks, no larger one is asked
     doubtful: tuple[float, float] = (0.15, 0.93)  # the verifier also sees the mirror image of a score between these
+    palm: float = 0.5  # from this probability, a hand that sways is not given to the 3D-CNN, as it cannot be held
     fast: float = 0.09  # hand sizes between frames; the 3D-CNN's training counts 0.08 as passing, so it is not asked
     surely_held: float = 0.9  # a hand that was held so surely is not given to the 3D-CNN again,
     reading_seconds: float = 0.35  # for up to this long,
     reading_change: float = 0.2  # unless the tracker's probabilities have changed by this much in all,
     reading_distance: float = 0.05  # or it has moved by this many hand sizes
     settled_seconds: float = 0.15  # a hand is still for this long before it is verified, which is before it can fire
-    verdict_seconds: tuple[float, float] = (0.4, 3)  # a verdict lasts this long, if it was doubtful and if it was sure,
+    close_score: float = 0.45  # from which a doubtful hand is close to firing
+    doubt_seconds: tuple[float, float] = (0.4, 1.2)  # a doubtful verdict lasts this long, if it is close and if not;
+    verdict_seconds: float = 3  # a sure one lasts this long,
     verdict_change: float = 0.6  # or until the smaller networks' probabilities have changed by this much in all,
     verdict_distance: float = 0.5  # or the hand has moved by this many hand sizes
     edge: float = 0.05  # hand sizes; a little finger's knuckle this near the frame's side may hide the finger

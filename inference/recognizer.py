@@ -1,10 +1,10 @@
 """The way of a frame: tracking finds the hands, scoring names their poses, and the decision fires reactions."""
 
 import os
-from dataclasses import replace
 
 import numpy as np
 
+from handcue.inference.attention import Attention
 from handcue.inference.clock import Clock
 from handcue.inference.config import CONFIG
 from handcue.inference.decision.decider import Decider
@@ -18,9 +18,9 @@ from handcue.inference.models.runtime import model_paths
 from handcue.inference.models.verifier import Verifier
 from handcue.inference.personalization.personalization import Personalization
 from handcue.inference.results import Hand, Options, Result
-from handcue.inference.ring import Pace, Ring
+from handcue.inference.ring import GAP_SECONDS, Pace, Ring
 from handcue.inference.tracking.people import People
-from handcue.inference.tracking.tracks import Attention, Locator, Scene, Tracks
+from handcue.inference.tracking.tracks import Locator, Scene, Tracks
 
 
 def _check(frame_bgr: Image) -> None:
@@ -54,12 +54,16 @@ class Recognizer:
         """After a gap, or a change of the frames' size."""
         self._tracks, self._pace, self._attention = Tracks(self._locator, self._people), Pace(), Attention()
         self._frames: Ring[tuple[Image, tuple[Hand, ...]]] = Ring()
-        self._result = Result()
+        self._result, self._is_resting = Result(), False
         self._trigger.interrupt(self._clock.seconds)
 
     def wants(self, seconds: float) -> bool:
         """Whether `feed` would look at a frame of this time. The others need not be decoded."""
         return self._clock.runs_backwards(seconds) or self._pace.wants(seconds)
+
+    def needs(self, seconds: float) -> bool:
+        """Like `wants`, but false for a frame that would only go into the history, as no gesture is under way."""
+        return self._clock.runs_backwards(seconds) or self._pace.wants(seconds - GAP_SECONDS * self._is_resting)
 
     def history(self) -> tuple[tuple[Image, ...], tuple[tuple[Hand, ...], ...]]:
         """The four frames that were last looked at, oldest first, and the hands in each. Empty before any frame."""
@@ -77,31 +81,37 @@ class Recognizer:
             self._restart()
         elif gap > CONFIG.stream.max_gap_seconds:
             self._restart()
+        if (is_needed := self.needs(seconds)) and self._is_resting:
+            self._pace.skip()
         if not self._pace.is_due(seconds):
             return self._result
-
-        scene = self._tracks.update(frame_bgr, seconds, self._attention)
-        hands = self._score(frame_bgr, scene, seconds)
-        posed = {hand.id: hand.detection.box for hand in hands if max(hand.poses.values()) >= self.options.threshold}
-        scenery = self._scenery.among(posed, frame_bgr, seconds, self._attention.watched)
-        result = Decider(hands, scenery, scene.people, self.options, self._emoji()).decide(self._trigger, seconds)
-
-        self._attention = self._attention_after(scene, result)
-        self._result = replace(result, reactions=())
+        result = self._recognize(frame_bgr, seconds) if is_needed else self._result
+        self._is_resting = is_needed and self._attention.may_rest
         self._frames.push((frame_bgr, result.hands), seconds)
+        return result
+
+    def _recognize(self, frame_bgr: Image, seconds: float) -> Result:
+        scene = self._tracks.update(frame_bgr, seconds, self._attention)
+        hands, emoji = self._score(frame_bgr, scene, seconds, self._attention), self._emoji()
+        posed = {hand.id: hand.detection.box for hand in hands if hand.could_be_scenery(self.options.threshold)}
+        scenery = self._scenery.among(posed, frame_bgr, seconds, self._attention.watched)
+        result = Decider(hands, scenery, scene.people, self.options, emoji).decide(self._trigger, seconds)
+
+        by_id = {hand.id: shown for hand, shown in zip(hands, result.hands, strict=True)}
+        self._attention = self._attention.after(by_id, emoji, *self._trigger.fired(by_id, seconds))
+        self._result = Result(result.hands, (), result.people)
         return result
 
     def look(self, picture_bgr: Image) -> Result:
         """One picture, as a gesture held still. The stream is left as it is."""
         _check(picture_bgr)
         scene = self._locator.scene(picture_bgr)
-        return Decider(
-            self._score(picture_bgr, scene, 0, is_picture=True), (), scene.people, self.options, self._emoji()
-        ).decide(None, 0)
+        hands = self._score(picture_bgr, scene, 0, None)
+        return Decider(hands, (), scene.people, self.options, self._emoji()).decide(None, 0)
 
-    def _score(self, frame_bgr: Image, scene: Scene, seconds: float, is_picture: bool = False) -> list[ScoredHand]:
+    def _score(self, frame_bgr: Image, scene: Scene, seconds: float, attention: Attention | None) -> list[ScoredHand]:
         return [
-            self._scorer.score(frame_bgr, one, seconds, self.options, self.personalization, is_picture)
+            self._scorer.score(frame_bgr, one, seconds, self.options, self.personalization, attention)
             for one in scene.tracks
         ]
 
@@ -109,15 +119,3 @@ class Recognizer:
         """Of the gestures that are on."""
         options, known = self.options, self.taught | self.personalization.emoji | EMOJI
         return {name: options.emoji.get(name) or emoji for name, emoji in known.items() if name not in options.disabled}
-
-    def _attention_after(self, scene: Scene, result: Result) -> Attention:
-        now, before = (max((hand.progress for hand in one.hands), default=0) for one in (result, self._result))
-        hands = zip(scene.tracks, result.hands, strict=True)
-        watched = frozenset(
-            track.id
-            for track, hand in hands
-            if hand.progress
-            or hand.gesture == "hand_raise"
-            or self._trigger.is_releasing(track.id, self._clock.seconds)
-        )
-        return Attention(watched, search_now=now > 0.5 >= before)

@@ -20,6 +20,10 @@ class Pace:
     def wants(self, seconds: float) -> bool:
         return seconds >= self._due - CONFIG.stream.early_share * GAP_SECONDS
 
+    def skip(self) -> None:
+        """As if the frame that is due had been taken."""
+        self._due += GAP_SECONDS
+
     def is_due(self, seconds: float) -> bool:
         """Like `wants`, but takes the frame."""
         if not self.wants(seconds):

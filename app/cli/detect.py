@@ -55,7 +55,7 @@ def _camera_lines(recognizer: Recognizer, camera: Camera, to_line: Format, probl
         if not isinstance(event, Fault):
             started, last_fault = started or event.seconds, None
             with suppress(DamagedFrame):
-                if recognizer.wants(seconds := event.seconds - started):
+                if recognizer.needs(seconds := event.seconds - started):
                     for reaction in recognizer.feed(event.bgr(), seconds).reactions:
                         yield to_line(str(camera.index), reaction, True)
         elif started is None:

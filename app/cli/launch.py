@@ -16,7 +16,7 @@ from handcue.inference import HandcueError, Recognizer
 from handcue.inference.captures.capture import clean_label
 
 SWITCH_SECONDS = 0.001  # how long a Python thread may keep the outgoing picture waiting; the default is 0.005
-SPARE_HEAP_BYTES = 2**23  # two frames
+SPARE_HEAP_BYTES = 2**24  # four frames
 
 
 def _source(given: str | None, demo: bool) -> Source | None:

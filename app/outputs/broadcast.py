@@ -34,10 +34,11 @@ class Canvas:
     def __init__(self, size_wh: tuple[int, int]) -> None:
         self._size_wh = size_wh
         self.i420 = np.empty((size_wh[1] * 3 // 2, size_wh[0]), np.uint8)
+        self._planes = i420_planes(self.i420)
 
     def show(self, frame: Frame | None) -> Planes:
         """Centres the frame on black. Returns the part that it covers, or all without a frame."""
-        planes = i420_planes(self.i420)
+        planes = self._planes
         width, height = _even(fitted(frame.size_wh(), self._size_wh)) if frame else self._size_wh
         if frame and (width, height) == self._size_wh:
             frame.write_i420(self.i420)
@@ -63,6 +64,7 @@ class Broadcast:
         self._camera: VirtualCamera | None = None
         self._canvas = Canvas((2, 2))
         self._wanted = ""
+        self._is_black = False  # what was last sent
         self._opened_for: tuple[int, int] | None = None
         self._next_try = 0.0
         self._differs_since: float | None = None  # since when `is_read` has been out of date
@@ -78,7 +80,10 @@ class Broadcast:
         expected_wh: Callable[[], tuple[int, int]],
         layer_for: Callable[[tuple[int, int]], Layer | None],
     ) -> None:
-        """Without a frame, black goes out. A fault is reported, and the device is tried again later."""
+        """Without a frame, black goes out; only once while nobody reads it.
+
+        A fault is reported, and the device is tried again later.
+        """
         frame_wh = frame.size_wh() if frame else None
         has_new_size = frame_wh not in (None, self._opened_for)
         if device != self._wanted or (has_new_size and self._is_unread()):
@@ -91,11 +96,15 @@ class Broadcast:
                 self._opened_for = frame_wh or expected_wh()
                 self._camera = open_virtual_camera(device, _even(self._opened_for))
                 self._canvas = Canvas(self._camera.size_wh)
-            planes = self._canvas.show(frame)
-            if layer := layer_for(planes[0].shape[::-1]):
-                layer.lay_on_yuv(*planes)
-            self._camera.send(self._canvas.i420)
-            self._set_status(OutputStatus(self._camera.name, is_read=self._is_read(self._camera.count_readers())))
+                self._is_black = False
+            readers = self._camera.count_readers()
+            if frame or readers != 0 or not self._is_black:
+                planes = self._canvas.show(frame)
+                if layer := layer_for(planes[0].shape[::-1]):
+                    layer.lay_on_yuv(*planes)
+                self._camera.send(self._canvas.i420)
+                self._is_black = not frame and not layer
+            self._set_status(OutputStatus(self._camera.name, is_read=self._is_read(readers)))
         except Exception as error:
             self._release()
             self._next_try = time.monotonic() + RETRY_SECONDS

@@ -15,6 +15,7 @@ class Controls:
     is_playing: bool = False
     started: float = 0  # a frame that arrived earlier is from another source
     recognizer: Recognizer | None = None  # the recognition thread alone calls it; None while paused
+    keeps_history: bool = False  # of ten frames a second, for captures, even while no gesture is under way
     options: Options = field(default_factory=Options)
     personalization: Personalization | None = None  # None until it is loaded, so that a corrected pose cannot fire
     output_device: str | None = None  # None for no virtual camera, and empty for the best

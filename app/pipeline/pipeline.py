@@ -32,7 +32,7 @@ class Pipeline(QObject):
     """Its methods are for the GUI thread, and its signals arrive there."""
 
     preview_ready = Signal()
-    looked = Signal(Result, Moment, float)  # ten times a second, unless paused
+    looked = Signal(Result, Moment, float)  # five to ten times a second, unless paused
     fault_changed = Signal(str)  # why there is no picture or no recognition; empty once both work
     output_changed = Signal(OutputStatus)
     view_changed = Signal()
@@ -79,9 +79,9 @@ class Pipeline(QObject):
             self.controls = replace(self.controls, output_device=device)
             self._sending.wake()
 
-    def set_recognizer(self, recognizer: Recognizer | None, options: Options) -> None:
+    def set_recognizer(self, recognizer: Recognizer | None, options: Options, keeps_history: bool = True) -> None:
         """From now on, only the pipeline may call it. None pauses recognition."""
-        self.controls = replace(self.controls, recognizer=recognizer, options=options)
+        self.controls = replace(self.controls, recognizer=recognizer, options=options, keeps_history=keeps_history)
 
     def set_personalization(self, personalization: Personalization | None) -> None:
         """Recognition waits while there is none."""

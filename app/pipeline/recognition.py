@@ -37,6 +37,12 @@ def _mirrored(bgra: Image, size_wh: tuple[int, int]) -> Image:
     return cv2.warpAffine(bgra, to_source, size_wh, None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE)
 
 
+def _is_due(frame: Frame, controls: Controls) -> bool:
+    if (recognizer := controls.recognizer) is None:
+        return False
+    return (recognizer.wants if controls.keeps_history else recognizer.needs)(frame.seconds)
+
+
 class Recognition:
     def __init__(self, on_look: Callable[[Result, Moment, float], object], set_fault: Callable[[str], object]) -> None:
         self._on_look, self._set_fault = on_look, set_fault
@@ -46,7 +52,7 @@ class Recognition:
     @staticmethod
     def wants(frame: Frame, controls: Controls) -> bool:
         """Any thread. Waking this one for nothing would cost as much as a small network."""
-        return bool(controls.view_wh or (controls.recognizer and controls.recognizer.wants(frame.seconds)))
+        return bool(controls.view_wh) or _is_due(frame, controls)
 
     def look(self, frame: Frame, controls: Controls) -> None:
         """A frame that the recognizer does not want is not decoded."""
@@ -57,7 +63,7 @@ class Recognition:
         if controls.started != self._started:
             self._result, self._started = Result(), controls.started
             recognizer.reset()
-        if not recognizer.wants(frame.seconds):
+        if not _is_due(frame, controls):
             return
         frame_bgr = frame.bgr()
         recognizer.options, recognizer.personalization = controls.options, controls.personalization

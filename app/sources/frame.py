@@ -84,14 +84,15 @@ class Frame:
 
     def write_i420(self, i420: np.ndarray) -> None:
         """Fills an I420 picture, at its size."""
-        y, u, v = i420_planes(i420)
-        if (yuyv := self._plain_yuyv()) is not None and yuyv.shape[:2] == y.shape:
+        shape = len(i420) * 2 // 3, i420.shape[1]
+        if (yuyv := self._plain_yuyv()) is not None and yuyv.shape[:2] == shape:
+            y, u, v = i420_planes(i420)
             cv2.extractChannel(yuyv, 0, y)
             for plane, channel in ((u, 1), (v, 3)):
                 cv2.extractChannel(yuyv[::2].reshape(*plane.shape, 4), channel, plane)
         else:
             pixels = self._pixels()
-            fitting = pixels if pixels.shape[:2] == y.shape else shrink(pixels, y.shape[::-1])
+            fitting = pixels if pixels.shape[:2] == shape else shrink(pixels, shape[::-1])
             cv2.cvtColor(fitting, _TO_I420[pixels.shape[2]], i420)
 
     def _plain_yuyv(self) -> np.ndarray | None:

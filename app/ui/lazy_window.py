@@ -31,11 +31,14 @@ class LazyWindow(QObject):
     def _made(self) -> "Window":
         from handcue.app.ui.window import Window
 
-        self._window = self._window or Window(self._session, self._capture_label)
+        if self._window is None:  # from now on, the window listens itself
+            self._session.messages.warning.disconnect(self._warn)
+            self._session.captures.asked.disconnect(self._ask)
+            self._window = Window(self._session, self._capture_label)
         return self._window
 
     def _warn(self, text: str) -> None:
-        self._made().stage.toasts.warn(text)  # a window that has heard it too shows it once
+        self._made().stage.toasts.warn(text)
 
     def _ask(self, question: Question) -> None:
         self._made().ask(question)

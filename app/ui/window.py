@@ -175,7 +175,7 @@ class Window(Views):
 
     def _refresh(self) -> None:
         settings, presenting = self._settings.current, self.view is View.FULL_SCREEN
-        explaining = self._explain.isChecked() and self.view is not View.SMALL
+        self._state.is_explaining = explaining = self._explain.isChecked() and self.view is not View.SMALL
         apply_theme("dark" if presenting else settings.theme)
         self.stage.set_view(presenting, explaining)
         self._fold.setChecked(settings.panel_open)

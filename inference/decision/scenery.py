@@ -1,7 +1,7 @@
 """Tells a picture or a statue in the room from a living hand, which never keeps perfectly still."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import cv2
 import numpy as np
@@ -21,18 +21,29 @@ def _sample(frame_bgr: Image) -> Image:
     return cv2.resize(frame_bgr, (32, 18), interpolation=cv2.INTER_NEAREST)
 
 
+def _light(sample: Image) -> float:
+    """The median, which a hand in a dark room does not change."""
+    return np.partition(sample, sample.size // 2, axis=None).item(sample.size // 2) + 1
+
+
 class Scenery:
     """Compares hands with the stream's first frame, so a picture that someone walks past is still known afterwards."""
 
     def __init__(self, frame_bgr: Image) -> None:
-        self._take(frame_bgr)
+        self._take(frame_bgr, ())
         self._pinned_since: dict[int, float] = {}  # by hand
         self._alive_at: dict[int, float] = {}
         self._sampled_at = -math.inf
 
-    def _take(self, frame_bgr: Image) -> None:
-        self._first, self._first_sample = frame_bgr.copy(), _sample(frame_bgr)
-        self._light = sum(cv2.mean(self._first_sample)) + 1
+    def _take(self, frame_bgr: Image, living: Iterable[Box]) -> None:
+        """Where a living hand is, the earlier frame stays."""
+        first = frame_bgr.copy()
+        for box in living:
+            x0, y0, x1, y1 = (max(int(edge), 0) for edge in box.square(1.2))
+            first[y0:y1, x0:x1] = self._first[y0:y1, x0:x1]
+        self._first: Image = first
+        self._first_sample = _sample(frame_bgr)
+        self._light = _light(self._first_sample)
         self._known: list[Box] = []
 
     def among(
@@ -49,8 +60,8 @@ class Scenery:
         unsure = hands.keys() - alive
         if unsure or seconds - self._sampled_at >= limits.light_seconds:
             sample, self._sampled_at = _sample(frame_bgr), seconds
-            if abs((sum(cv2.mean(sample)) + 1) / self._light - 1) > limits.light_change:
-                self._take(frame_bgr)
+            if abs((gain := _light(sample) / self._light) - 1) > limits.light_change:
+                self._take(frame_bgr, [box for key, box in hands.items() if self._lives(key, frame_bgr, box, gain)])
             if cv2.norm(sample, self._first_sample, cv2.NORM_L1) < limits.identical_levels * sample.size:
                 hands, unsure = {}, set()
         pinned = {key for key in unsure if self._is_pinned(frame_bgr, hands[key])}
@@ -60,6 +71,12 @@ class Scenery:
             if seconds - since >= limits.certain_seconds and not self._is_known(hands[key]):
                 self._known.append(hands[key])
         return pinned
+
+    def _lives(self, key: int, frame_bgr: Image, box: Box, gain: float) -> bool:
+        """Now that the light has changed by `gain`. A hand that is new may be a picture that was too dark to see."""
+        if key in self._alive_at or key in self._pinned_since:
+            return key in self._alive_at
+        return gain < CONFIG.scenery.legible_gain and not self._is_pinned(frame_bgr, box)
 
     def _is_known(self, box: Box) -> bool:
         return any(box.overlap(known) > CONFIG.tracking.same_hand_overlap for known in self._known)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from handcue.inference.attention import Attention
 from handcue.inference.config import CONFIG
 from handcue.inference.decision.movement import Movement
 from handcue.inference.geometry import Box, Image
@@ -34,6 +35,9 @@ class ScoredHand:
     is_swaying: bool = False
     is_on_the_spot: bool = False
     is_corrected: bool = False  # one of the user's corrections vetoed its gesture
+
+    def could_be_scenery(self, threshold: float) -> bool:
+        return self.detection.shift < CONFIG.tracking.converged and max(self.poses.values()) >= threshold
 
     def held_score(self, gesture: str) -> float:
         """A pose's score, lowered by movement."""
@@ -65,6 +69,23 @@ class _History:
     answers: list[Scores] = field(default_factory=list)  # the verifier's
     still_since: float = math.inf
 
+    def is_swaying_palm(self, detection: HandDetection) -> bool:
+        """As it was when the 3D-CNN last read it."""
+        palms = (detection.poses, self.read.rough if self.read else detection.poses)
+        return all(poses["hand_raise"] > CONFIG.scoring.palm for poses in palms) and self.movement.is_swaying
+
+    def prediction_lasts(self, track: Track, seconds: float, can_fire: bool) -> bool:
+        """Whether the 3D-CNN need not be asked again. More is let pass for a hand that cannot fire as it is."""
+        limits, read, detection = CONFIG.scoring, self.read, track.detection
+        if not self.ring or read is None:
+            return False
+        is_held, is_fresh = self.ring.newest.held > limits.surely_held, seconds < read.expires
+        distance = limits.reading_distance if can_fire else math.inf
+        is_alike = read.fits(detection.box, detection.poses, limits.reading_change, distance)
+        if is_held and track.seconds < seconds:
+            return True
+        return is_alike and (is_held and is_fresh if can_fire else is_held or is_fresh)
+
 
 Opinion = tuple[Mapping[str, float], float]  # a network's probabilities, and its weight
 
@@ -94,10 +115,17 @@ class Scorer:
         self._histories: WeakKeyDictionary[Track, _History] = WeakKeyDictionary()
 
     def score(
-        self, frame_bgr: Image, track: Track, seconds: float, options: Options, own: Personalization, is_picture: bool
+        self,
+        frame_bgr: Image,
+        track: Track,
+        seconds: float,
+        options: Options,
+        own: Personalization,
+        attention: Attention | None,
     ) -> ScoredHand:
+        """Without `attention`, the frame is a picture."""
         if (history := self._histories.get(track)) is None:
-            history = self._histories[track] = _History(still_since=-math.inf if is_picture else math.inf)
+            history = self._histories[track] = _History(still_since=math.inf if attention else -math.inf)
         detection, movement = track.detection, history.movement
         movement.add(detection, seconds)
         any_pose_counts = bool(own.emoji or self._cnn3d.taught)
@@ -105,12 +133,14 @@ class Scorer:
             history.ring.clear()
             history.still_since = math.inf
             return ScoredHand(track.id, detection, {name: detection.poses[name] for name in GESTURES} | {WAVE: 0}, 0)
-        prediction = self._predict(frame_bgr, track, history, seconds)
+        is_spent = attention is not None and track.id in attention.spent
+        is_quiet = attention is not None and track.id in attention.quiet
+        prediction = self._predict(frame_bgr, track, history, seconds, any_pose_counts or not (is_spent or is_quiet))
         opinions: list[Opinion] = [
             (detection.poses, CONFIG.scoring.tracker_weight),
             (prediction.poses, self._cnn3d.weight),
         ]
-        scores = self._verified(frame_bgr, history, opinions, seconds, options)
+        scores = self._verified(frame_bgr, history, opinions, seconds, options, is_spent)
         taught = {name: prediction.poses[name] for name in self._cnn3d.taught}
         rest = 1 - sum(score for name, score in taught.items() if name not in options.disabled)
         poses = {name: scores[name] * rest for name in GESTURES} | taught | {WAVE: movement.wave_score}
@@ -123,25 +153,28 @@ class Scorer:
             track.id, detection, own_poses, prediction.held, movement.is_swaying, movement.is_on_the_spot, is_corrected
         )
 
-    def _predict(self, frame_bgr: Image, track: Track, history: _History, seconds: float) -> Prediction:
-        limits, ring, read = CONFIG.scoring, history.ring, history.read
-        box, poses, is_fast = track.detection.box, track.detection.poses, history.movement.step > limits.fast
-        is_read = (
-            read and seconds < read.expires and read.fits(box, poses, limits.reading_change, limits.reading_distance)
-        )
-        if ring and is_fast:
+    def _predict(self, frame_bgr: Image, track: Track, history: _History, seconds: float, can_fire: bool) -> Prediction:
+        ring, box, poses = history.ring, track.detection.box, track.detection.poses
+        is_fast = history.movement.step > CONFIG.scoring.fast
+        if ring and (is_fast or history.is_swaying_palm(track.detection)):
             prediction = replace(ring.newest, box=box, held=0)
-        elif ring and ring.newest.held > limits.surely_held and (track.seconds < seconds or is_read):
+        elif history.prediction_lasts(track, seconds, can_fire):
             prediction = replace(ring.newest, box=box)
         else:
             prediction = self._cnn3d.read(frame_bgr, box, ring.before(seconds) if ring else None)
             prediction = replace(prediction, held=0) if is_fast else prediction
-            history.read = _Look(box, poses, seconds + limits.reading_seconds)
+            history.read = _Look(box, poses, seconds + CONFIG.scoring.reading_seconds)
         ring.push(prediction, seconds)
         return prediction
 
     def _verified(
-        self, frame_bgr: Image, history: _History, opinions: list[Opinion], seconds: float, options: Options
+        self,
+        frame_bgr: Image,
+        history: _History,
+        opinions: list[Opinion],
+        seconds: float,
+        options: Options,
+        is_spent: bool,
     ) -> Scores:
         """The smaller networks' scores, with the verifier's whenever the hand is still enough to fire."""
         limits, prediction, rough = CONFIG.scoring, history.ring.newest, fused(opinions)
@@ -154,11 +187,13 @@ class Scorer:
 
         is_still = prediction.held >= options.threshold or history.movement.is_on_the_spot
         history.still_since = min(history.still_since, seconds) if is_still else math.inf
-        is_due = not history.verified or seconds >= history.verified.expires
+        is_due = not history.verified or (seconds >= history.verified.expires and not is_spent)
         is_settled = seconds - history.still_since >= limits.settled_seconds
         if is_due and is_settled and _best(rough, options) >= limits.hopeless:
             answers = [self._verifier.read(frame_bgr, box).poses]
             if doubts := limits.doubtful[0] < _best(with_answers(answers), options) < limits.doubtful[1]:
                 answers += [self._verifier.read(frame_bgr, box, mirror=True).poses, *history.answers[:2]]
-            history.verified, history.answers = _Look(box, rough, seconds + limits.verdict_seconds[not doubts]), answers
+            is_close = _best(with_answers(answers), options) >= limits.close_score
+            lasts = limits.doubt_seconds[not is_close] if doubts else limits.verdict_seconds
+            history.verified, history.answers = _Look(box, rough, seconds + lasts), answers
         return with_answers(history.answers) if history.answers else rough

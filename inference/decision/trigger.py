@@ -1,6 +1,6 @@
 """Decides when a hand's gesture fires. A pure state machine: time is passed in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -77,9 +77,10 @@ class Trigger:
             else 0
         )
 
-    def is_releasing(self, key: int, seconds: float) -> bool:
-        """Whether the hand has stopped showing a gesture that fired, which cannot yet fire again."""
-        return key in self._hands and any(at < seconds for at in self._hands[key].spent.values())
+    def fired(self, keys: Iterable[int], seconds: float) -> tuple[set[int], set[int]]:
+        """Of these hands: those that still show a gesture that fired, and those that have just stopped showing one."""
+        seen = [(key, at) for key in keys for at in self._hands[key].spent.values()]
+        return {key for key, at in seen if at == seconds}, {key for key, at in seen if at < seconds}
 
     def update(self, evidence: Mapping[int, Evidence], threshold: float, seconds: float) -> list[Cue]:
         """What fires now."""

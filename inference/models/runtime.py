@@ -51,7 +51,9 @@ def open_session(data: bytes) -> onnxruntime.InferenceSession:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_cpu_mem_arena = False  # the networks run in turn, so they can share the heap
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"], enable_fallback=False)
+    session = onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"], enable_fallback=False)
+    session._model_bytes = None  # a copy of the file, which it keeps for that fallback
+    return session
 
 
 class Model:

@@ -17,11 +17,16 @@ class HandDetection:
     box: Box
     joints: np.ndarray  # 21 x 2, in pixels
     poses: dict[str, float]
+    shift: float = 0  # hand sizes, from the box that the tracker started with: the further, the less exact
 
     @cached_property
     def likeliest(self) -> float:
         """The probability of the likeliest gesture."""
-        return max(self.poses[gesture] for gesture in GESTURES)
+        return max(map(self.poses.__getitem__, GESTURES))
+
+    @property
+    def is_idle(self) -> bool:
+        return self.likeliest < CONFIG.tracking.idle_score
 
 
 class Tracker:
@@ -35,7 +40,9 @@ class Tracker:
         points, scores = self._model.run(image=cut(frame_bgr, window, self._model.size)[None])
         pixels = points[0] * window.side + (window.x0, window.y0)
         poses = dict(zip(self._model.labels, scores[0].tolist(), strict=True))
-        return HandDetection(Box(*pixels[:2].ravel().tolist()), pixels[2:], poses)
+        box = Box(*pixels[:2].ravel().tolist())
+        shift = max(abs(new - old) for new, old in zip(box, rough, strict=True)) / max(box.side, 1)
+        return HandDetection(box, pixels[2:], poses, shift)
 
     def follow(self, frame_bgr: Image, rough: Box, min_passes: int = 1) -> HandDetection | None:
         """The hand at or near the rough box, if there is one."""
@@ -45,9 +52,9 @@ class Tracker:
             box, no_hand = detection.box, detection.poses[NO_HAND]
             if no_hand > limits.surely_no_hand or box.side < limits.min_hand_px or box.area == 0:
                 return None
-            moved = max(abs(new - old) for new, old in zip(box, rough, strict=True)) / box.side
-            is_idle = min_passes == 1 and detection.likeliest < limits.idle_score and no_hand < limits.no_hand
-            if is_idle or (done >= min_passes and moved < limits.converged):
+            is_near = detection.shift < limits.near_shift and no_hand < limits.surely_hand
+            can_wait = min_passes == 1 and (is_near or (detection.is_idle and no_hand < limits.no_hand))
+            if can_wait or (done >= min_passes and detection.shift < limits.converged):
                 break
             rough = box
         return detection if no_hand < limits.no_hand else None

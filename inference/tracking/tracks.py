@@ -3,11 +3,12 @@
 import itertools
 import math
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from handcue.inference.attention import Attention
 from handcue.inference.config import CONFIG
 from handcue.inference.geometry import Box, Image
 from handcue.inference.gestures import NO_HAND
@@ -28,34 +29,36 @@ def _thumbnail(frame_bgr: Image, box: Box) -> Image:
     return cv2.resize(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (12, 12))
 
 
-@dataclass(eq=False)
 class Track:
     """One hand over time."""
 
-    detection: HandDetection
-    seconds: float  # of the detection
-    thumbnail: Image
-    id: int = field(default_factory=itertools.count().__next__)
+    _ids = itertools.count()
 
-    def is_unchanged(self, frame_bgr: Image, seconds: float, is_watched: bool) -> bool:
-        limits = CONFIG.tracking
-        if seconds - self.seconds > limits.rest_seconds:
-            return False
-        change = cv2.absdiff(_thumbnail(frame_bgr, self.detection.box), self.thumbnail)
-        most = limits.trembling_cells if seconds - self.seconds < 1.5 * GAP_SECONDS else limits.changed_cells
-        return bool(np.count_nonzero(change > limits.changed_levels) < (limits.watched_cells if is_watched else most))
+    def __init__(self, detection: HandDetection, frame_bgr: Image, seconds: float) -> None:
+        self.id = next(self._ids)
+        self.move(detection, frame_bgr, seconds)
 
     def move(self, detection: HandDetection, frame_bgr: Image, seconds: float) -> "Track":
-        self.detection, self.seconds, self.thumbnail = detection, seconds, _thumbnail(frame_bgr, detection.box)
+        self.detection, self.seconds = detection, seconds
+        is_exact = detection.shift < CONFIG.tracking.converged
+        self._thumbnail = _thumbnail(frame_bgr, detection.box) if is_exact else None
         return self
 
-
-@dataclass(frozen=True)
-class Attention:
-    """What the decision wants looked at in the next frame."""
-
-    watched: frozenset[int] = frozenset()  # hands about to fire or wave, so that even a slight movement matters
-    search_now: bool = False  # for a second hand that is arriving, which would change what the first one means
+    def is_due(self, frame_bgr: Image, seconds: float, attention: Attention) -> bool:
+        """Whether the tracker should look at it again."""
+        limits, age = CONFIG.tracking, seconds - self.seconds
+        is_watched, is_spent, is_fresh = (
+            self.id in attention.watched,
+            self.id in attention.spent,
+            age < 1.5 * GAP_SECONDS,
+        )
+        if is_fresh and self.detection.is_idle and not is_watched:
+            return False
+        if self._thumbnail is None or age > (limits.spent_seconds if is_spent else limits.rest_seconds):
+            return True
+        change = cv2.absdiff(_thumbnail(frame_bgr, self.detection.box), self._thumbnail)
+        usual = limits.trembling_cells if is_fresh or is_spent else limits.changed_cells
+        return bool(np.count_nonzero(change > limits.changed_levels) >= (limits.watched_cells if is_watched else usual))
 
 
 @dataclass(frozen=True)
@@ -106,13 +109,14 @@ class Tracks:
         earlier, self._seen = self._seen, []
         self._lost = [track for track in self._lost if seconds - track.seconds <= CONFIG.tracking.remembered_seconds]
         for track in earlier:
-            if track.is_unchanged(frame_bgr, seconds, track.id in attention.watched):
+            if not track.is_due(frame_bgr, seconds, attention):
                 self._seen.append(track)
             elif detection := self._follow(frame_bgr, track.detection.box):
                 self._seen.append(track.move(detection, frame_bgr, seconds))
             else:
                 self._lost.append(track)
-                self._gate.request(track.detection.box)
+                if not track.detection.is_idle:
+                    self._gate.request(track.detection.box)
         if found := self._search(frame_bgr, seconds):
             self._people.update(found.heads, seconds)
             for rough, confidence in found.hands:
@@ -123,7 +127,7 @@ class Tracks:
         return Scene(self._seen, self._people.in_view)
 
     def _search(self, frame_bgr: Image, seconds: float) -> Found | None:
-        if self._gate.wants_whole(frame_bgr, seconds):
+        if self._gate.wants_whole(frame_bgr, seconds, bool(self._seen)):
             found = search_whole(self._finder, frame_bgr, self._is_picture)
             self._seen = [track for track in self._seen if self._is_confirmed(track.detection.box, found, frame_bgr)]
             return found
@@ -154,4 +158,4 @@ class Tracks:
             if math.dist(track.detection.box.centre, detection.box.centre) < reach:
                 self._lost.remove(track)
                 return track.move(detection, frame_bgr, seconds)
-        return Track(detection, seconds, _thumbnail(frame_bgr, detection.box))
+        return Track(detection, frame_bgr, seconds)

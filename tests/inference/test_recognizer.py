@@ -108,6 +108,13 @@ def test_a_hand_that_never_moves_is_scenery_and_blocks_nothing(recognizer, pose,
     assert (reaction.gesture, reaction.hands) == (pose, 1) and reaction.box.centre[0] < 320
 
 
+@pytest.mark.parametrize("lights", [[0.6] * 12 + [1] * 18, np.linspace(0.3, 1, 30) ** 2], ids=["switched", "fading"])
+def test_a_still_hand_does_not_become_scenery_when_the_light_changes(recognizer, lights):
+    frames = [ROOM] * 9 + [scene("hand_raise")] * 21
+    lit = [cv2.convertScaleAbs(frame, alpha=light) for frame, light in zip(frames, lights, strict=True)]
+    assert names(fired(recognizer, filmed(lit))) == ["hand_raise"]
+
+
 def test_stamps_slightly_out_of_order_still_fire_and_a_real_jump_back_starts_anew(recognizer):
     stamps = [n // 2 / 15 - 0.004 * (n % 2) for n in range(45)]
     for _ in range(2):
@@ -200,7 +207,8 @@ def test_a_shirt_that_sways_is_searched_seldom_and_a_new_thing_at_once():
 def test_a_track_that_the_finder_does_not_confirm_is_dropped(recognizer, monkeypatch):
     assert recognizer.feed(scene("three"), 0).hands
     monkeypatch.setattr(Finder, "find", lambda *_, **__: Found([], []))
-    assert [len(recognizer.feed(scene("three"), n / 10).hands) for n in range(1, 40)] == [1] * 29 + [0] * 10
+    seen = [len(recognizer.feed(scene("three"), n / 10).hands) for n in range(1, 60)]
+    assert seen[:49] == [1] * 49 and seen[51:] == [0] * 8
 
 
 @pytest.mark.parametrize("rate", [4, 7, 10, 30])

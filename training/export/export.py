@@ -27,11 +27,21 @@ LICENCE = "Attribution and share-alike, if trained on HaGRID: see Handcue's mode
 
 
 class _Calibration:
-    def __init__(self, inputs: Iterable[dict[str, np.ndarray]]) -> None:
-        self._inputs = iter(inputs)
+    """onnxruntime keeps every activation of the samples that it is given, so it asks for a few at a time."""
+
+    AT_ONCE = 10
+
+    def __init__(self, inputs: list[dict[str, np.ndarray]]) -> None:
+        self._inputs, self._wanted = inputs, iter(inputs)
+
+    def __len__(self) -> int:
+        return math.ceil(len(self._inputs) / self.AT_ONCE) * self.AT_ONCE
+
+    def set_range(self, start_index: int, end_index: int) -> None:
+        self._wanted = iter(self._inputs[start_index:end_index])
 
     def get_next(self) -> dict[str, np.ndarray] | None:
-        return next(self._inputs, None)
+        return next(self._wanted, None)
 
 
 def _write_float(graph: Graph, example: dict[str, np.ndarray], path: Path) -> None:
@@ -66,7 +76,7 @@ def _feed_bytes_directly(model: onnx.ModelProto) -> None:
     nodes.remove(quantize)
 
 
-def _quantize(source: Path, target: Path, calibration: Iterable[dict[str, np.ndarray]]) -> onnx.ModelProto:
+def _quantize(source: Path, target: Path, calibration: list[dict[str, np.ndarray]]) -> onnx.ModelProto:
     pixels = next(node.output[0] for node in onnx.load(source).graph.node if node.op_type == "Cast")
     as_they_are = {"scale": np.array(1, np.float32), "zero_point": np.array(0, np.uint8)}
     quantization.quantize_static(
@@ -79,7 +89,11 @@ def _quantize(source: Path, target: Path, calibration: Iterable[dict[str, np.nda
         activation_type=quantization.QuantType.QUInt8,
         weight_type=quantization.QuantType.QInt8,
         calibrate_method=quantization.CalibrationMethod.Percentile,  # min and max lose several points
-        extra_options={"CalibPercentile": 99.99, "TensorQuantOverrides": {pixels: [as_they_are]}},
+        extra_options={
+            "CalibPercentile": 99.99,
+            "CalibStridedMinMax": _Calibration.AT_ONCE,  # despite its name, for any method
+            "TensorQuantOverrides": {pixels: [as_they_are]},
+        },
     )
     model = onnx.load(target)
     _feed_bytes_directly(model)

@@ -8,7 +8,9 @@ import pytest
 from doubles import Scripted
 from scenery import ROOM, scene
 
+from handcue.app.outputs.broadcast import Broadcast
 from handcue.app.pipeline import layers
+from handcue.app.sources.frame import Frame
 from handcue.app.sources.source import DEMO
 from handcue.inference import Recognizer
 
@@ -62,6 +64,19 @@ def test_the_plain_picture_then_the_reaction_then_black(session, source, shows, 
     assert not virtual_camera.is_open and virtual_camera.opens == 1
 
 
+def test_black_is_not_sent_again_and_again_to_nobody(virtual_camera):
+    def send(frame):
+        before = virtual_camera.sent
+        output.send("", frame, lambda: (640, 360), lambda _: None)
+        return virtual_camera.sent - before
+
+    output, virtual_camera.readers = Broadcast(print), 0
+    assert [send(frame) for frame in (None, None, Frame(ROOM), None, None)] == [1, 0, 1, 1, 0]
+    assert not virtual_camera.picture.any()
+    virtual_camera.readers = 1
+    assert [send(None), send(None)] == [1, 1]
+
+
 def test_a_missing_device_is_told_and_tried_again(session, virtual_camera, qtbot):
     virtual_camera.fault = "There is none."
     session.settings.change(output_device="Second")
@@ -95,7 +110,7 @@ def test_neither_recognition_nor_drawing_holds_up_the_picture(session, source, s
         go.wait()
 
     go, hanging = Event(), []
-    monkeypatch.setattr(Recognizer, "wants", hang)
+    monkeypatch.setattr(Recognizer, "needs", hang)
     monkeypatch.setattr(layers, "render_layer", hang)
     session.reactions.set_raised(True)
     try:

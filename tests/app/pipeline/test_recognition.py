@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 import simplejpeg
-from scenery import scene
+from scenery import ROOM, scene
 
 from handcue.app.pipeline.controls import Controls
 from handcue.app.pipeline.recognition import Recognition
@@ -23,12 +23,13 @@ def test_the_preview_is_the_mirror_image_at_the_size_of_the_view(width, is_jpeg)
     assert preview.mirrored_bgra[..., 3].min() == 255 and frame.bgr().shape == PICTURE.shape
 
 
-def test_with_no_window_the_thread_is_woken_only_for_the_frames_that_are_looked_at():
-    recognizer, frame, woken = Recognizer(), Frame(PICTURE), 0
+@pytest.mark.parametrize(("keeps_history", "rate"), [(True, 10), (False, 5)])
+def test_with_no_window_the_thread_is_woken_only_for_the_frames_that_are_looked_at(keeps_history, rate):
+    recognizer, frame, woken = Recognizer(), Frame(ROOM), 0
     for number in range(30):
         frame.seconds = number / 30
         assert Recognition.wants(frame, Controls(view_wh=(64, 36))) and not Recognition.wants(frame, Controls())
-        if Recognition.wants(frame, Controls(recognizer=recognizer)):
+        if Recognition.wants(frame, Controls(recognizer=recognizer, keeps_history=keeps_history)):
             woken += 1
-            recognizer.feed(PICTURE, frame.seconds)
-    assert woken in (10, 11)
+            recognizer.feed(ROOM, frame.seconds)
+    assert woken in (rate, rate + 1)

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pytest
 from PySide6.QtWidgets import QApplication
 
@@ -21,4 +23,7 @@ def test_in_the_tray_there_is_no_window_yet_no_warning_is_lost(qtbot, new_sessio
     (window,) = windows_of(session)
     qtbot.addWidget(window)
     assert [notice.text for notice in window.stage.toasts.notices] == warnings
+    with mock.patch.object(window.stage.toasts, "add") as add:
+        session.messages.warning.emit("The cable is loose.")
+    assert add.call_count == 1
     qtbot.waitUntil(lambda: window.picture.preview is not None, timeout=20_000)
