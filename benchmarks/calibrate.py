@@ -59,6 +59,12 @@ def trials(corpus: Corpus, recognizer: Recognizer, count: int) -> tuple[np.ndarr
     return tuple(map(np.array, zip(*rows, strict=True)))
 
 
+def recall_and_false(true: np.ndarray, scores: np.ndarray, threshold: float) -> tuple[float, str]:
+    """Of the gestures that are on by default."""
+    hit, false = (((scores >= threshold) & side)[:, ON].any(1) for side in (true, ~true))
+    return hit[true[:, ON].any(1)].mean(), f"{false.mean():.2%}"
+
+
 def held_by_pixels(corpus: Corpus, model: Path | None, count: int) -> list[tuple[object, ...]]:
     """For each movement: how often the 3D-CNN calls it held from the pixels alone, with boxes that stand still."""
     cnn3d, whole, calls = load_cnn3d(model_paths(model)["cnn3d"]), Box(0, 0, READER_SIZE, READER_SIZE), []
@@ -80,10 +86,8 @@ def main() -> None:
     cv2.setNumThreads(1)
     corpus = held_back_corpus(args.data)
     true, scores, images, *traits = trials(corpus, Recognizer(args.model), args.count)
-    positive, rows = true[:, ON].any(1), []
-    for threshold in np.arange(0.4, 0.91, 0.05):
-        hit, false = (((scores >= threshold) & side)[:, ON].any(1) for side in (true, ~true))
-        rows.append((f"{threshold:.2f}", hit[positive].mean(), f"{false.mean():.2%}"))
+    positive = true[:, ON].any(1)
+    rows = [(f"{one:.2f}", *recall_and_false(true, scores, one)) for one in np.arange(0.4, 0.91, 0.05)]
     print(Table(("Threshold", "Recall", "False"), rows).formatted())
     hit, rows = ((scores >= DEFAULT_THRESHOLD) & true).any(1), []
     for name, trait in zip(("Hand size", "Light", "Skin lightness"), traits, strict=True):

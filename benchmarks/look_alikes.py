@@ -12,7 +12,7 @@ from unittest import mock
 
 import cv2
 import numpy as np
-from calibrate import ON, held_back_corpus, trials
+from calibrate import held_back_corpus, recall_and_false, trials
 
 from handcue.app.support import home
 from handcue.inference import Recognizer
@@ -60,9 +60,8 @@ def main() -> None:
     corpus, groups, columns = held_back_corpus(args.train), look_alikes(args.tests), []
     for recognizer in models.values():
         true, scores, *_ = trials(corpus, recognizer, args.count)
-        hit, false = (((scores >= DEFAULT_THRESHOLD) & side)[:, ON].any(1) for side in (true, ~true))
         fired = (sum(bool(recognizer.look(one).reactions) for one in pictures) for pictures in groups.values())
-        columns.append([hit[true[:, ON].any(1)].mean(), f"{false.mean():.2%}", *fired])
+        columns.append([*recall_and_false(true, scores, DEFAULT_THRESHOLD), *fired])
     captions = ["Held back: recall", "Held back: false", *(f"Fired, of {len(v)} with {k}" for k, v in groups.items())]
     print(Table(("", *models), list(zip(captions, *columns, strict=True))).formatted())
 

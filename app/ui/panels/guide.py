@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QProgressBar, QSizePolicy, QStackedLayout, QVBoxLayout, QWidget
 
 from handcue.app.pipeline.player import Player
 from handcue.app.settings_store import SettingsStore
@@ -41,7 +41,7 @@ class Guide(QWidget):
         pose = GestureCard(FIRST_GESTURE, state.gestures[FIRST_GESTURE], seen, is_button=False)
         pose.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         pose.setFixedSize(220, 240)
-        contents = (
+        contents: tuple[tuple[QWidget | QLayout, ...], ...] = (
             (camera_card(player, settings), CheckList(state, "camera", with_passed=True)),
             (filled(QHBoxLayout(), None, pose, None), self.verdict),
             (virtual_camera_card(state, settings),),
