@@ -9,7 +9,6 @@ import sys
 import webbrowser
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from handcue.app.outputs import loopback
@@ -75,7 +74,7 @@ def _output(state: "State | None") -> Check:
 def _output_fix(fault: str) -> Fix | None:
     if GET_OBS in fault:
         return Fix("Get OBS Studio", partial(webbrowser.open, _OBS_DOWNLOAD))
-    if fault == loopback.NO_DEVICE and any(Path("/lib/modules", platform.release()).glob("*/**/v4l2loopback.ko*")):
+    if fault == loopback.NOT_LOADED:
         return _as_root("Make the device", *loopback.MODPROBE)
     return _permission_fix(fault)
 

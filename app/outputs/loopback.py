@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import platform
 import struct
 from collections import Counter
 from contextlib import ExitStack, suppress
@@ -14,7 +15,9 @@ from handcue.app.support import v4l2
 from handcue.inference.errors import HandcueError
 
 MODPROBE = ("modprobe", "v4l2loopback", "exclusive_caps=1", f"card_label={v4l2.LABEL}")  # Chrome needs exclusive_caps
-NO_DEVICE = f"There is no virtual camera device. Install v4l2loopback-dkms, then run: sudo {' '.join(MODPROBE)}"
+MODULES, SOURCES = Path("/lib/modules"), Path("/usr/src")
+_NO_DEVICE, _LOAD = "There is no virtual camera device.", f"run: sudo {' '.join(MODPROBE)}"
+NOT_LOADED = f"{_NO_DEVICE} Its kernel module is not loaded. Under Secure Boot, enrol the module's key. Then {_LOAD}"
 
 _IN_CLOSE, _IN_OPEN = 0x18, 0x20  # from sys/inotify.h
 _EVENT = struct.Struct("iIII")  # watch, mask, cookie, and the length of the name that follows
@@ -27,12 +30,21 @@ def list_loopbacks() -> dict[str, v4l2.Device]:
     return {device.name if labels[device.name] == 1 else str(device.path): device for device in devices}
 
 
+def _why_no_device() -> str:
+    kernel = platform.release()
+    if any((MODULES / kernel).glob("*/**/v4l2loopback.ko*")):
+        return NOT_LOADED
+    if any(SOURCES.glob("v4l2loopback-*")):
+        return f"{_NO_DEVICE} Its module is not built for this kernel. Install linux-headers-{kernel}, then {_LOAD}"
+    return f"{_NO_DEVICE} Install v4l2loopback-dkms, then {_LOAD}"
+
+
 def choose_loopback(wanted: str) -> v4l2.Device:
     """The named one; else the one labelled Handcue; else the first that no other program writes to."""
     loopbacks = list_loopbacks()
     named = [one for one in loopbacks.values() if (wanted or v4l2.LABEL) in (one.name, str(one.path))]
     if not loopbacks:
-        raise HandcueError(NO_DEVICE)
+        raise HandcueError(_why_no_device())
     if wanted and not named:
         raise HandcueError(f"The virtual camera {wanted} is missing. Pick another.")
     for device in named or [one for one in loopbacks.values() if not one.is_fed]:

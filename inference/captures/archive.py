@@ -43,7 +43,7 @@ class Outcome:
             "skipped": len(self.skipped),
         }
         details = (f", {count} {text}" for text, count in counts.items() if count)
-        return f"{len(self.done)} captures {verb}{''.join(details)}."
+        return f"{counted(len(self.done))} {verb}{''.join(details)}."
 
     @property
     def question(self) -> str:
@@ -79,7 +79,8 @@ def export_captures(
                         archive.writestr(f"{entry.path}/{file}", data)
                     outcome.done.append(entry)
             if not outcome.done:
-                cause = f"every capture was skipped ({outcome.skipped[0]})" if outcome.skipped else "no captures"
+                cause = "no captures" if entries is None else "no capture fits the selection"
+                cause = f"every capture was skipped ({outcome.skipped[0]})" if outcome.skipped else cause
                 raise HandcueError(f"{path}: not written: {cause}")
     except OSError as error:
         raise HandcueError(f"{path}: not written: {error.strerror}") from error

@@ -1,3 +1,4 @@
+import platform
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -6,6 +7,7 @@ import pytest
 
 from handcue.app import checks
 from handcue.app.cli import main as cli
+from handcue.app.outputs import loopback
 from handcue.app.sources.camera import PERMISSION
 from handcue.app.state import State
 from handcue.app.support import v4l2
@@ -28,6 +30,26 @@ def test_the_guide_and_the_doctor_name_what_is_missing(devices, capsys):
     printed = capsys.readouterr().out
     assert f"warn  Camera: {camera.detail}" in printed and f"warn  Virtual camera: {output.detail}" in printed
     assert "ok    Models" in printed
+
+
+@pytest.mark.parametrize(
+    ("installed", "advice", "has_fix"),
+    [
+        ("nothing", "Install v4l2loopback-dkms", False),
+        ("v4l2loopback-0.12.7/dkms.conf", f"Install linux-headers-{platform.release()}", False),
+        (f"{platform.release()}/updates/dkms/v4l2loopback.ko.xz", "is not loaded", True),
+    ],
+    ids=["missing", "not built", "not loaded"],
+)
+def test_the_advice_for_a_missing_device_fits_what_is_installed(
+    devices, monkeypatch, tmp_path, installed, advice, has_fix
+):
+    (tmp_path / installed).mkdir(parents=True)
+    for folder in ("MODULES", "SOURCES"):
+        monkeypatch.setattr(loopback, folder, tmp_path)
+    monkeypatch.setattr(checks.shutil, "which", lambda name, **_: name)
+    output = checks.setup_checks()[1]
+    assert advice in output.detail and bool(output.fix) == has_fix
 
 
 def test_what_is_there_passes_unless_the_running_app_knows_better(devices):

@@ -64,7 +64,7 @@ class RoundDialog(QDialog):
     def _check(self) -> None:
         try:
             labels = Counter(prompt.label for prompt in parse_prompts(self.prompts.toPlainText()))
-            self.summary.setText(", ".join(f"{n} stored as “{label}”" for label, n in labels.most_common(12)))
+            self.summary.setText("Prompts: " + ", ".join(f"{n} for “{label}”" for label, n in labels.most_common(12)))
         except HandcueError as error:
             self.summary.setText(f"{error}.")
 

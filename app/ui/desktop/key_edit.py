@@ -35,7 +35,9 @@ class KeyEdit(QKeySequenceEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._is_recording = event.key() not in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
-        if self._is_recording:
+        if event.key() == Qt.Key.Key_Escape:
+            self.window().setFocus()
+        elif self._is_recording:
             super().keyPressEvent(event)
         else:
             self.clear()
@@ -49,3 +51,5 @@ class KeyEdit(QKeySequenceEdit):
         if sequence != self._shown and not (self._is_recording and sequence.isEmpty()):
             self._shown, self._is_recording = QKeySequence(sequence), False
             self.picked.emit("+".join(_STORED_NAMES.get(part, part) for part in sequence.toString().split("+")))
+            if not sequence.isEmpty():
+                self.window().setFocus()  # or the user's next shortcut would replace this one

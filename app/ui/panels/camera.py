@@ -28,7 +28,7 @@ def camera_card(player: Player, settings: SettingsStore) -> QFrame:
     def sources() -> dict[Source, str]:
         now, found = player.source, list_cameras()
         others = [camera for camera in found if now in found or camera.name != now.name]
-        return {source: source.name for source in (now, *others, *files)}
+        return {source: "Automatic" if source == Camera() else source.name for source in (now, *others, *files)}
 
     changed = settings.changed
     source = Choice(player.changed, lambda: player.source, player.play, sources)

@@ -95,4 +95,5 @@ def paint_hands(painter: QPainter, area: QRectF, preview: Preview, boxes: bool, 
             outline(hand.box, AMBER if hand.emoji else FAINT)
         if boxes and hand.gesture != NONE:
             box = in_view(hand.box)
-            paint_pill(painter, area, QPointF(box.center().x(), box.bottom() + 2.4 * px), _label(hand), 0.85 * px)
+            above = QPointF(box.center().x(), max(box.top() - px / 3, area.top() + 2 * px))  # hints lie at the foot
+            paint_pill(painter, area, above, _label(hand), 0.85 * px)

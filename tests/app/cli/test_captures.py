@@ -28,7 +28,7 @@ def test_export_replaces_a_backup_only_if_forced_and_never_with_nothing(handcue,
     add(store)
     status, output = handcue("export", backup)
     assert status == 1 and "--force" in output and len(records(backup)) == 2
-    assert handcue("export", backup, "--force") == (0, "1 captures exported.\n") and len(records(backup)) == 1
+    assert handcue("export", backup, "--force") == (0, "1 capture exported.\n") and len(records(backup)) == 1
 
 
 SMEARED = FILES[captures.HAND][:900] + b"\xff\xd0" * 50 + FILES[captures.HAND][1000:]
@@ -40,7 +40,7 @@ def test_a_damaged_capture_is_not_exported_and_a_backup_mends_it(handcue, store,
     handcue("export", tmp_path / "good.zip")
     store.write(entry, *damage)
     status, output = handcue("export", tmp_path / "later.zip")
-    assert status == 1 and entry.id in output and "1 captures exported, 1 skipped" in output
+    assert status == 1 and entry.id in output and "1 capture exported, 1 skipped" in output
     assert handcue("import", tmp_path / "good.zip") == (0, "0 captures imported, 1 already there, 1 mended.\n")
     assert store.files(entry) == FILES
 

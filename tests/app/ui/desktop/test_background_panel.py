@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 
 from handcue.app.desktop import login
@@ -16,6 +17,14 @@ def test_a_hotkey_is_recorded_refused_or_cleared(parts, qtbot):
     assert "needed for typing" in panel.fault.text() and edit.keySequence().toString() == "Alt+F9"
     edit.clear()
     assert parts.settings.current.hotkeys == {"pause": ""}
+
+
+@pytest.mark.parametrize(("key", "stored"), [(Qt.Key.Key_F9, {"pause": "F9"}), (Qt.Key.Key_Escape, {})])
+def test_the_field_stops_listening_after_a_choice_or_escape(parts, qtbot, key, stored):
+    qtbot.addWidget(panel := BackgroundPanel(parts.settings, Hotkeys(parts.commands, parts.settings)))
+    (edit := panel.edits["pause"]).setFocus()
+    qtbot.keyClick(edit, key)
+    assert panel.focusWidget() is panel and parts.settings.current.hotkeys == stored
 
 
 def test_start_at_login_that_fails_stays_off_and_says_why(parts, qtbot, monkeypatch):
