@@ -17,7 +17,7 @@ MAX_SIDE = 128  # of a labelled picture that is all hand
 CONTEXT = 2.4  # MediaPipe finds 94% of crops in a border this wide, and 84% at 1.6
 MIN_HAND_PX = 40  # in a frame
 SURELY_HAND, MAYBE_HAND = 0.11, 0.42  # widths of a finger, in palm lengths
-AT_ONCE = 4000
+AT_ONCE = 2000  # crops, as each takes 160 kB with its border
 
 
 def _margins(image: Image) -> tuple[int, int, int, int]:

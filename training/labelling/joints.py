@@ -15,7 +15,7 @@ from handcue.inference.geometry import Image
 from handcue.inference.io.files import replacing
 from handcue.training.labelling import mediapipe_env
 
-CHUNK = 500
+CHUNK = 250  # pictures for each run of MediaPipe
 
 FindJoints = Callable[[list[Image]], list[np.ndarray]]  # for each picture: hands x 21 x 2
 
