@@ -1,6 +1,6 @@
 """Kills the app and each training command at random moments, and checks that nothing is lost.
 
-A training command must go on, and end with the same models as a run that was left alone.
+A training command must go on, and end with the same weights as a run that was left alone.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import onnx
 import psutil
 
 from handcue.app.settings import SettingsFile
@@ -81,7 +82,7 @@ def kill_command(line: str, folder: Path, rng: np.random.Generator) -> None:
     for seconds in (*rng.uniform(0.1, 0.5, KILLS) * usual, None):
         run_until(seconds, *command, str(folder / "killed"))
     alone, killed = (
-        {path.relative_to(out): path.read_bytes() for path in out.rglob("[!.]*.onnx")}
+        {path.relative_to(out): onnx.load(path).graph for path in out.rglob("[!.]*.onnx")}
         for out in (folder / "alone", folder / "killed")
     )
     if not alone or alone != killed:

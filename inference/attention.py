@@ -17,7 +17,7 @@ class Attention:
     quiet: frozenset[int] = frozenset()  # they are far from every gesture that is on
     progress: float = 0  # of the hand that is nearest to firing
     search_now: bool = False  # for a second hand that is arriving, which would change what the first one means
-    may_rest: bool = False  # nothing can happen within a frame
+    may_rest: bool = False  # no gesture is under way, so the next frame may be left out
 
     def after(
         self,

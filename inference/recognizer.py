@@ -93,7 +93,7 @@ class Recognizer:
     def _recognize(self, frame_bgr: Image, seconds: float) -> Result:
         scene = self._tracks.update(frame_bgr, seconds, self._attention)
         hands, emoji = self._score(frame_bgr, scene, seconds, self._attention), self._emoji()
-        posed = {hand.id: hand.detection.box for hand in hands if hand.could_be_scenery(self.options.threshold)}
+        posed = {hand.id: hand.detection.box for hand in hands if max(hand.poses.values()) >= self.options.threshold}
         scenery = self._scenery.among(posed, frame_bgr, seconds, self._attention.watched)
         result = Decider(hands, scenery, scene.people, self.options, emoji).decide(self._trigger, seconds)
 

@@ -79,7 +79,7 @@ class Pipeline(QObject):
             self.controls = replace(self.controls, output_device=device)
             self._sending.wake()
 
-    def set_recognizer(self, recognizer: Recognizer | None, options: Options, keeps_history: bool = True) -> None:
+    def set_recognizer(self, recognizer: Recognizer | None, options: Options, keeps_history: bool) -> None:
         """From now on, only the pipeline may call it. None pauses recognition."""
         self.controls = replace(self.controls, recognizer=recognizer, options=options, keeps_history=keeps_history)
 

@@ -36,9 +36,6 @@ class ScoredHand:
     is_on_the_spot: bool = False
     is_corrected: bool = False  # one of the user's corrections vetoed its gesture
 
-    def could_be_scenery(self, threshold: float) -> bool:
-        return self.detection.shift < CONFIG.tracking.converged and max(self.poses.values()) >= threshold
-
     def held_score(self, gesture: str) -> float:
         """A pose's score, lowered by movement."""
         if gesture == WAVE:

@@ -26,7 +26,7 @@ class MotionGate:
         self._searched = self._looked = float("-inf")
         self._wanted += [near] if near else []
 
-    def wants_whole(self, frame_bgr: Image, seconds: float, knows_hand: bool = False) -> bool:
+    def wants_whole(self, frame_bgr: Image, seconds: float, knows_hand: bool) -> bool:
         if seconds - self._searched_whole < CONFIG.gate.whole_seconds[knows_hand]:
             return False
         self._searched_whole, self._wanted = seconds, []

@@ -41,17 +41,14 @@ class Track:
     def move(self, detection: HandDetection, frame_bgr: Image, seconds: float) -> "Track":
         self.detection, self.seconds = detection, seconds
         is_exact = detection.shift < CONFIG.tracking.converged
-        self._thumbnail = _thumbnail(frame_bgr, detection.box) if is_exact else None
+        self._thumbnail = _thumbnail(frame_bgr, detection.box) if is_exact else None  # else it needs another pass
         return self
 
     def is_due(self, frame_bgr: Image, seconds: float, attention: Attention) -> bool:
         """Whether the tracker should look at it again."""
         limits, age = CONFIG.tracking, seconds - self.seconds
-        is_watched, is_spent, is_fresh = (
-            self.id in attention.watched,
-            self.id in attention.spent,
-            age < 1.5 * GAP_SECONDS,
-        )
+        is_watched, is_spent = self.id in attention.watched, self.id in attention.spent
+        is_fresh = age < 1.5 * GAP_SECONDS
         if is_fresh and self.detection.is_idle and not is_watched:
             return False
         if self._thumbnail is None or age > (limits.spent_seconds if is_spent else limits.rest_seconds):

@@ -199,7 +199,7 @@ def test_a_shirt_that_sways_is_searched_seldom_and_a_new_thing_at_once():
         return shown
 
     motion_gate = MotionGate()
-    assert motion_gate.wants_whole(frame(0), 0)
+    assert motion_gate.wants_whole(frame(0), 0, knows_hand=False)
     assert sum(bool(motion_gate.region(frame(n), [], n / 10)) for n in range(1, 25)) == 2
     assert motion_gate.region(scene("peace", room=frame(0)), [], 2.5).overlap(Box(160, 150, 240, 270)) > 0.8
 
