@@ -3,7 +3,7 @@
 import sys
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -20,6 +20,7 @@ from handcue.training.data.labels import DEFAULT_RULES, SKIP, LabelReader, Label
 from handcue.training.data.poses import UNKNOWN
 
 NEIGHBOURS = 40  # files in a row are often near copies
+NO_COLUMNS: Mapping[str, str] = {}  # shared, as is each group's name, to save memory
 NO_LABEL = "(no label)"
 NOT_HANDS = ("person", "face", "head")  # classes of boxes that are often marked beside hands
 
@@ -115,7 +116,8 @@ def _files(found: list[Entry], labels: LabelReader, warn: Warn) -> Iterator[Labe
             if file := _labelled(entry, said, folder, labels):
                 person = _person(next((one.person for one in said if one.person), folder.person))
                 columns = {key: value for one in said for key, value in one.columns.items()}
-                yield replace(file, person=person, group=person or f"{entry.label}/{block}", columns=columns)
+                group = sys.intern(person or f"{entry.label}/{block}")
+                yield replace(file, person=person and group, group=group, columns=columns or NO_COLUMNS)
 
 
 def read_catalog(sources: list[Path], warn: Warn, rules: LabelRules = DEFAULT_RULES) -> list[LabelledFile]:

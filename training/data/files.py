@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from handcue.inference.captures import capture as captures
@@ -19,16 +19,16 @@ from handcue.inference.io.zips import member_path, open_zip, read_member
 Warn = Callable[[str], None]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Entry:
-    """A file on disk or in a zip."""
+    """A file on disk or in a zip. It caches nothing, as a data set may have millions."""
 
     path: PurePosixPath  # absolute; a zip counts as a folder
     root: PurePosixPath  # the folder or zip that the user named, or the folder of a single file
     read: Callable[[], bytes]
     on_disk: Path | None = None
 
-    @cached_property
+    @property
     def capture(self) -> captures.Entry | None:
         """The capture that this file is part of."""
         return captures.Entry.parse(*["", "", *self.path.parts][-3:-1])
@@ -42,7 +42,7 @@ class Entry:
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
-    @cached_property
+    @property
     def is_media(self) -> bool:
         return media.is_picture(self.path) or media.is_video(self.path)
 

@@ -17,7 +17,7 @@ from handcue.training.data.poses import UNKNOWN
 SHAPE_TOLERANCE = 0.05  # between a picture's aspect ratio and the one that its annotations state
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class LabelledFile:
     """A picture, a clip, or one frame of a capture."""
 
