@@ -1,7 +1,7 @@
 """Hands values from one thread to another. The newest wins, and nothing queues."""
 
 from collections.abc import Callable
-from threading import Condition, Thread
+from threading import Lock, Thread
 from typing import Generic, TypeVar
 
 from handcue.app.support.errors import explain
@@ -13,30 +13,35 @@ AFTER_ERROR_SECONDS = 1.0
 
 
 class Latest(Generic[T]):
+    """Any thread may put, and one takes. Plain locks do the waiting: at every frame, a Condition costs too much."""
+
     def __init__(self) -> None:
-        self._arrived = Condition()
+        self._guard, self._bell = Lock(), Lock()  # the bell is free while there is news
+        self._bell.acquire()
         self._value: T | None = None
-        self._is_woken = False
 
     def put(self, value: T) -> bool:
         """False if it replaced a value that was never taken."""
-        with self._arrived:
+        with self._guard:
             replaced, self._value = self._value, value
-            self._arrived.notify()
+            self._ring()
         return replaced is None
 
     def wake(self) -> None:
         """Ends the wait of `take`, with or without a value."""
-        with self._arrived:
-            self._is_woken = True
-            self._arrived.notify()
+        with self._guard:
+            self._ring()
 
     def take(self, timeout_seconds: float | None = 0) -> T | None:
-        with self._arrived:
-            if self._value is None and not self._is_woken:
-                self._arrived.wait(timeout_seconds)
-            value, self._value, self._is_woken = self._value, None, False
+        self._bell.acquire(timeout=-1 if timeout_seconds is None else timeout_seconds)
+        with self._guard:
+            self._bell.acquire(blocking=False)  # it may have rung again meanwhile
+            value, self._value = self._value, None
         return value
+
+    def _ring(self) -> None:
+        if self._bell.locked():
+            self._bell.release()
 
 
 class Worker(Latest[T]):
