@@ -13,7 +13,7 @@ class Attention:
     """Hands are given by their tracks' ids."""
 
     watched: frozenset[int] = frozenset()  # about to fire or wave, so that even a slight movement matters
-    spent: frozenset[int] = frozenset()  # they still show what they fired, so that only a clear change matters
+    spent: frozenset[int] = frozenset()  # they still show what they fired, so that no larger network is asked again
     quiet: frozenset[int] = frozenset()  # they are far from every gesture that is on
     progress: float = 0  # of the hand that is nearest to firing
     search_now: bool = False  # for a second hand that is arriving, which would change what the first one means

@@ -62,11 +62,10 @@ class Tracking:
     remembered_seconds: float = 0.45  # a hand found again this soon keeps its history,
     remembered_distance: float = 1.5  # if it is within this many hand sizes
     rest_seconds: float = 0.35  # the longest that an unchanged hand goes without the tracker
-    spent_seconds: float = 0.75  # the same, for one whose gesture has fired
     changed_levels: int = 24  # of 255, for a cell of the hand's 12 x 12 thumbnail
     changed_cells: int = 8  # fewer are noise,
     watched_cells: int = 4  # or fewer than these, for a hand that may fire or start a small wave
-    trembling_cells: int = 24  # a hand that changes less is tracked every other frame, or not at all once it has fired
+    trembling_cells: int = 24  # a hand that changes less than this is tracked every other frame
 
 
 @dataclass(frozen=True)
@@ -122,6 +121,7 @@ class Scoring:
     reading_seconds: float = 0.35  # for up to this long,
     reading_change: float = 0.2  # unless the tracker's probabilities have changed by this much in all,
     reading_distance: float = 0.05  # or it has moved by this many hand sizes
+    overdue_seconds: float = 1  # longer, and wherever it drifts, for a hand that cannot fire as it is
     settled_seconds: float = 0.15  # a hand is still for this long before it is verified, which is before it can fire
     close_score: float = 0.45  # from which a doubtful hand is close to firing
     doubt_seconds: tuple[float, float] = (0.4, 1.2)  # a doubtful verdict lasts this long, if it is close and if not;

@@ -76,12 +76,14 @@ class _History:
         limits, read, detection = CONFIG.scoring, self.read, track.detection
         if not self.ring or read is None:
             return False
-        is_held, is_fresh = self.ring.newest.held > limits.surely_held, seconds < read.expires
-        distance = limits.reading_distance if can_fire else math.inf
-        is_alike = read.fits(detection.box, detection.poses, limits.reading_change, distance)
-        if is_held and track.seconds < seconds:
+        is_held = self.ring.newest.held > limits.surely_held
+        if is_held and track.seconds < seconds:  # the tracker found it unchanged
             return True
-        return is_alike and (is_held and is_fresh if can_fire else is_held or is_fresh)
+        if can_fire:
+            distance, expires = limits.reading_distance, read.expires if is_held else -math.inf
+        else:
+            distance, expires = math.inf, read.expires + limits.overdue_seconds * is_held
+        return seconds < expires and read.fits(detection.box, detection.poses, limits.reading_change, distance)
 
 
 Opinion = tuple[Mapping[str, float], float]  # a network's probabilities, and its weight

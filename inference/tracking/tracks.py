@@ -44,17 +44,16 @@ class Track:
         self._thumbnail = _thumbnail(frame_bgr, detection.box) if is_exact else None  # else it needs another pass
         return self
 
-    def is_due(self, frame_bgr: Image, seconds: float, attention: Attention) -> bool:
+    def is_due(self, frame_bgr: Image, seconds: float, is_watched: bool) -> bool:
         """Whether the tracker should look at it again."""
         limits, age = CONFIG.tracking, seconds - self.seconds
-        is_watched, is_spent = self.id in attention.watched, self.id in attention.spent
         is_fresh = age < 1.5 * GAP_SECONDS
         if is_fresh and self.detection.is_idle and not is_watched:
             return False
-        if self._thumbnail is None or age > (limits.spent_seconds if is_spent else limits.rest_seconds):
+        if self._thumbnail is None or age > limits.rest_seconds:
             return True
         change = cv2.absdiff(_thumbnail(frame_bgr, self.detection.box), self._thumbnail)
-        usual = limits.trembling_cells if is_fresh or is_spent else limits.changed_cells
+        usual = limits.trembling_cells if is_fresh else limits.changed_cells
         return bool(np.count_nonzero(change > limits.changed_levels) >= (limits.watched_cells if is_watched else usual))
 
 
@@ -106,7 +105,7 @@ class Tracks:
         earlier, self._seen = self._seen, []
         self._lost = [track for track in self._lost if seconds - track.seconds <= CONFIG.tracking.remembered_seconds]
         for track in earlier:
-            if not track.is_due(frame_bgr, seconds, attention):
+            if not track.is_due(frame_bgr, seconds, track.id in attention.watched):
                 self._seen.append(track)
             elif detection := self._follow(frame_bgr, track.detection.box):
                 self._seen.append(track.move(detection, frame_bgr, seconds))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import cv2
 import pytest
 from scenery import ROOM, fired, scene
 
@@ -52,11 +53,18 @@ def test_the_history_stays_at_ten_frames_a_second_if_they_are_fed(recognizer):
 @pytest.mark.parametrize("change", range(20, 24))
 def test_a_hand_that_got_little_work_fires_soon_after_its_pose_changes(recognizer, before, change):
     reaction = fired(recognizer, [scene(before)] * change + [scene("thumb_up")] * 12)[-1]
-    assert reaction.gesture == "thumb_up" and reaction.seconds - change / 10 <= 0.95
+    assert reaction.gesture == "thumb_up" and reaction.seconds - change / 10 <= 0.75
+
+
+@pytest.mark.parametrize(("gesture", "pause"), [("thumb_up", "fist"), ("peace", "three")])
+@pytest.mark.parametrize("contrast", [1, 0.4])
+def test_a_gesture_fires_again_after_a_short_pause_in_which_only_a_finger_moved(recognizer, gesture, pause, contrast):
+    shown, other = (cv2.convertScaleAbs(scene(pose), None, contrast, 128 * (1 - contrast)) for pose in (gesture, pause))
+    assert [len(fired(recognizer, [shown] * held + [other] * 9 + [shown] * 12)) for held in range(14, 22)] == [2] * 8
 
 
 def test_a_gesture_that_has_fired_is_not_read_again_and_again(recognizer, calls):
     assert len(fired(recognizer, [scene("peace")] * 10)) == 1
     calls.clear()
     assert not any(recognizer.feed(scene("peace"), number / 10).reactions for number in range(10, 50))
-    assert calls["verifier"] == calls["3D-CNN"] == 0 < calls["tracker"] <= 6
+    assert calls["verifier"] == 0 and calls["3D-CNN"] <= 3 and 0 < calls["tracker"] <= 10
