@@ -22,8 +22,7 @@ def _sample(frame_bgr: Image) -> Image:
 
 
 def _light(sample: Image) -> float:
-    """The median, which a hand in a dark room does not change."""
-    return np.partition(sample, sample.size // 2, axis=None).item(sample.size // 2) + 1
+    return sum(cv2.mean(sample)) + 1
 
 
 class Scenery:

@@ -67,7 +67,7 @@ class _History:
     still_since: float = math.inf
 
     def is_swaying_palm(self, detection: HandDetection) -> bool:
-        """As it was when the 3D-CNN last read it."""
+        """And it was a palm too when the 3D-CNN last read it, so that this pose still holds."""
         palms = (detection.poses, self.read.rough if self.read else detection.poses)
         return all(poses["hand_raise"] > CONFIG.scoring.palm for poses in palms) and self.movement.is_swaying
 
