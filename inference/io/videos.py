@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import av
 import cv2
@@ -24,6 +25,8 @@ RAW = ("mjpeg", "jpeg_pipe", "mpegvideo", "m4v", "h264", "hevc")
 SOUND = ("mp3", "wav", "flac", "aac", "aiff")  # opened only to say what they are
 
 PIXEL_LIMIT = {"max_pixels": str(MAX_FRAME_PIXELS)}
+# A title need not be UTF-8. PyAV 19 accepts that unasked, and refuses this argument; Macs have an older PyAV.
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.partition(".")[0]) < 19 else {}
 DEFAULT_RATE = 30
 AVI_UNKNOWN_FRAMES = 2**30  # what a recorder writes when it cannot go back to the header
 LENGTH_SLACK_SECONDS = 0.2
@@ -36,7 +39,7 @@ def open_video(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     formats = {"format_whitelist": ",".join(LENGTH_STATED + LENGTH_UNSTATED + RAW + SOUND)}
     try:
         # "file:" keeps FFmpeg from taking a name for an address.
-        with av.open(f"file:{path}", "r", options=PIXEL_LIMIT | formats, metadata_errors="replace") as container:
+        with av.open(f"file:{path}", "r", options=PIXEL_LIMIT | formats, **ANY_TAGS) as container:
             cover_art = av.stream.Disposition.attached_pic
             stream = next((track for track in container.streams.video if not track.disposition & cover_art), None)
             if stream is None and container.streams.audio:
@@ -62,7 +65,7 @@ class _Length:
 
     def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
         kind = container.format.name.partition(",")[0]
-        self._is_stated = kind in LENGTH_STATED
+        self._stream, self._is_stated = stream, kind in LENGTH_STATED
         self._start = (container.start_time or 0) / av.time_base if kind == "mov" else 0
         self._stated = (container.duration or 0) / av.time_base
         if kind == "avi" and stream.time_base:  # FFmpeg shortens its duration to fit what is left of the file
@@ -73,7 +76,7 @@ class _Length:
     def add(self, packet: av.Packet) -> None:
         if (stamp := packet.dts if packet.pts is None else packet.pts) is not None and packet.time_base:
             end = float((stamp + (packet.duration or 0)) * packet.time_base) - self._start
-            if packet.stream.type == "video" and not packet.duration:  # the last frame may stay as long as any other
+            if packet.stream is self._stream and not packet.duration:  # the last frame may stay as long as any other
                 self._step = max(self._step, end - self._reached)
             self._reached = max(self._reached, end)
         if packet.size:
@@ -125,7 +128,7 @@ class _Upright:
 
 def video_frames(path: Path) -> Iterator[Frame]:
     with open_video(path) as (container, stream):
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         period, upright = 1 / float(stream.guessed_rate or DEFAULT_RATE), None
         for frame in decoded(path, container, stream):
             if upright is None:

@@ -124,6 +124,14 @@ def test_a_video_that_lost_its_end_gives_its_frames_and_then_says_so(tmp_path, s
     assert len(frames) > 60
 
 
+def test_a_title_that_is_not_utf_8_is_no_fault(tmp_path):
+    path = record(tmp_path / "clip.avi", noise(1))
+    clean = path.read_bytes()
+    assert b"Lavf" in clean
+    path.write_bytes(clean.replace(b"Lavf", "Café".encode("latin-1")))
+    assert len(list(media.read_frames(path))) == 30
+
+
 def test_sound_alone_is_not_called_damaged(tmp_path):
     with pytest.raises(HandcueError, match="only sound"):
         list(media.read_video(record(tmp_path / "talk.mp4", [], sound_seconds=1)))
