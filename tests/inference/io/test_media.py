@@ -124,6 +124,11 @@ def test_a_video_that_lost_its_end_gives_its_frames_and_then_says_so(tmp_path, s
     assert len(frames) > 60
 
 
+@pytest.mark.parametrize(("suffix", "codec"), [(".flv", "flv"), (".mpg", "mpeg2video"), (".ts", "mpeg2video")])
+def test_a_video_whose_header_lists_no_tracks_is_read(tmp_path, suffix, codec):
+    assert len(list(media.read_frames(record(tmp_path / f"a{suffix}", noise(1), codec)))) == 30
+
+
 def test_a_title_that_is_not_utf_8_is_no_fault(tmp_path):
     path = record(tmp_path / "clip.avi", noise(1))
     clean = path.read_bytes()
