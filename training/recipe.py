@@ -5,10 +5,16 @@ from dataclasses import replace
 from handcue.training.engine.plan import ADAM_FOR_GANS, Plan
 
 # `handcue train`
-FINDER = Plan("finder", epochs=20, epoch_samples=4800, batch=32, learning_rate=2e-3, repeats=2)
-TRACKER = Plan("tracker", epochs=20, epoch_samples=12800, batch=64, learning_rate=2.5e-3, repeats=3)
+FINDER = Plan(
+    "finder", epochs=20, epoch_samples=4800, batch=32, learning_rate=2e-3, repeats=2,
+    sampling_share=0.24, mixed_precision=True,
+)  # fmt: skip
+TRACKER = Plan(
+    "tracker", epochs=20, epoch_samples=12800, batch=64, learning_rate=2.5e-3, repeats=3,
+    sampling_share=0.45, mixed_precision=True,
+)  # fmt: skip
 READER = replace(TRACKER, name="reader", epochs=16, repeats=2, time_share=0.65)
-CNN3D = Plan("cnn3d", epochs=8, epoch_samples=3200, batch=32, learning_rate=4e-4, repeats=3, time_share=0.33)
+CNN3D = replace(TRACKER, name="cnn3d", epochs=8, epoch_samples=3200, batch=32, learning_rate=4e-4, time_share=0.33)
 VERIFIER = Plan("verifier", epochs=20, epoch_samples=2400, batch=32, learning_rate=1.5e-3, weight_decay=0.05)
 MASKS = Plan("masks", epochs=8, epoch_samples=8000, batch=64, learning_rate=2e-3, mines=False, time_share=0.25)
 GENERATOR = Plan(

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -13,6 +14,7 @@ from handcue.training import mask_model, recipe
 from handcue.training.data.disk_list import DiskList
 from handcue.training.data.items import Item
 from handcue.training.engine.batches import Split
+from handcue.training.engine.cores import default_workers, torch_threads
 from handcue.training.engine.run import Run, Setup, digest
 from handcue.training.export.graphs import Cnn3dGraph, FinderGraph, TrackerGraph, VerifierGraph
 from handcue.training.gan import gesture_gan
@@ -79,13 +81,13 @@ def _in_chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
     yield chunk
 
 
-def _enriched(items: Sequence[Item], setup: Setup) -> Split:
+def _enriched(items: Sequence[Item], setup: Setup, workers: int) -> Split:
     """With the shipped models' boxes and mistakes, and with hands that the shipped generator redraws."""
-    training, validation = split_corpus(items, PseudoLabeller(), workers=setup.workers)
+    training, validation = split_corpus(items, PseudoLabeller(), workers=workers)
     rng, count = np.random.default_rng(setup.seed), setup.count(recipe.GENERATED_HANDS, 50)
-    redrawn = DiskList(setup.out, redrawn_hands(gesture_gan.load(), items, count, rng, setup.workers))
+    redrawn = DiskList(setup.out, redrawn_hands(gesture_gan.load(), items, count, rng, workers))
     if setup.length >= DRAWN_AHEAD_LENGTH:
-        draw_hands_ahead(setup.out, setup.workers)
+        draw_hands_ahead(setup.out, workers)
     return training.with_generated(redrawn), validation
 
 
@@ -93,25 +95,25 @@ def train(
     pictures: Iterable[Item], networks: Collection[str], setup: Setup, find_joints: FindJoints, find_faces: FindJoints
 ) -> None:
     """The pictures pass through memory in chunks, into a file in the run's folder."""
-    is_parallel = CAN_FORK and setup.workers >= SIDE_BY_SIDE_WORKERS and "WORLD_SIZE" not in os.environ
-    if setup.workers > 1:
-        torch.set_num_threads(1)  # its threads do not survive a fork
-    labelled = (
-        with_faces(with_cut_outs(chunk, find_joints, setup.workers), find_faces) for chunk in _in_chunks(pictures)
-    )
-    items = DiskList(setup.out, chain.from_iterable(labelled))
-    data_digest, split = (
-        digest(items),
-        _enriched(items, setup) if _RECOGNITION.keys() & networks else split_corpus(items),
-    )
+    workers = default_workers(1) if setup.workers is None else setup.workers
+    with torch_threads(1) if workers > 1 else nullcontext():  # its threads do not survive a fork
+        labelled = (
+            with_faces(with_cut_outs(chunk, find_joints, workers), find_faces) for chunk in _in_chunks(pictures)
+        )
+        items = DiskList(setup.out, chain.from_iterable(labelled))
+        split = _enriched(items, setup, workers) if _RECOGNITION.keys() & networks else split_corpus(items)
+    data_digest = digest(items)
     print(f"The data is ready: {len(items):,} pictures and cut-outs.", flush=True)
 
-    def job(name: str, workers: int) -> None:
-        _JOBS[name](Run(replace(setup, workers=workers), data_digest), split)
+    def job(name: str, own_workers: int | None) -> None:
+        _JOBS[name](Run(replace(setup, workers=own_workers), data_digest), split)
 
-    if is_parallel:
-        each = setup.workers / sum(recipe.WORKER_SHARES[name] for name in networks)
-        side_by_side({name: partial(job, name, max(round(each * recipe.WORKER_SHARES[name]), 1)) for name in networks})
+    if CAN_FORK and workers >= SIDE_BY_SIDE_WORKERS and "WORLD_SIZE" not in os.environ:
+        each = workers / sum(recipe.WORKER_SHARES[name] for name in networks)
+        with torch_threads(1):
+            side_by_side(
+                {name: partial(job, name, max(round(each * recipe.WORKER_SHARES[name]), 1)) for name in networks}
+            )
     else:
         for name in dict.fromkeys(networks):
             job(name, setup.workers)

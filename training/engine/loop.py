@@ -22,7 +22,7 @@ from handcue.inference.errors import HandcueError
 from handcue.inference.io.files import replacing
 from handcue.training.engine.batches import BatchLoader, Sampler, SampleSeed, Split, sample_seeds
 from handcue.training.engine.plan import Plan
-from handcue.training.engine.step import GraphedStep, Step
+from handcue.training.engine.step import GraphedStep, MixedPrecisionStep, Step
 
 CANDIDATES, KEPT = 0.12, 0.015  # negatives tried and kept in each epoch, as shares of its samples
 MISLABELLED = 0.005  # share of those tried, the very worst, that are more likely wrong labels than hard cases
@@ -87,19 +87,17 @@ class Trainer:
     folder: Path
     seed: int
     identity: str  # of the data and the starting weights: a checkpoint of others is not resumed
-    workers: int = 0
 
     def __post_init__(self) -> None:
         self.accelerator = Accelerator(cpu=not torch.cuda.is_available())
         self.identity = " ".join(gather_object([self.identity]))  # of every shard
 
-    def fit(self, network: nn.Module, plan: Plan, sampler: Sampler, split: Split) -> Progress:
+    def fit(self, network: nn.Module, plan: Plan, sampler: Sampler, split: Split, workers: int) -> Progress:
         """Goes on from a checkpoint if there is one. Leaves the network on the CPU, as it was in its best epoch."""
         optimizer = self._optimizer(network, plan)
         progress = self._resume(network, optimizer, plan)
-        has_one_gpu = self.accelerator.device.type == "cuda" and self.accelerator.num_processes == 1
-        step = GraphedStep(network) if has_one_gpu else Step(self.accelerator.prepare(network))
-        loader = BatchLoader(sampler, split, plan.batch, self.workers, self.accelerator)
+        step = self._step(network, plan)
+        loader = BatchLoader(sampler, split, plan.batch, workers, self.accelerator)
         check_count = loader.whole(min(plan.epoch_samples / 16, MAX_CHECKS))
         checks = sample_seeds(np.random.default_rng(self.seed), check_count, validation=True)
 
@@ -125,6 +123,13 @@ class Trainer:
         network.cpu().eval()
         self.accelerator.free_memory()
         return progress
+
+    def _step(self, network: nn.Module, plan: Plan) -> Step:
+        device = self.accelerator.device.type
+        if device == "cuda" and self.accelerator.num_processes == 1:
+            return GraphedStep(network)
+        is_mixed = plan.mixed_precision and device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+        return (MixedPrecisionStep if is_mixed else Step)(self.accelerator.prepare(network))
 
     def _seeds(self, progress: Progress, count: int, rng: np.random.Generator) -> list[SampleSeed]:
         """Shuffled. A mined seed stays with its process, as it means another sample in another shard."""

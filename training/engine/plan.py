@@ -25,6 +25,8 @@ class Plan:
     weight_decay: float = 0.03
     mines: bool = True  # replays the negatives that the network gets most wrong
     repeats: int = 1  # steps for each batch on a GPU, which outruns the samplers
+    sampling_share: float = 0  # of the CPU's work, and so of its cores, that goes into making samples
+    mixed_precision: bool = False  # on a CPU that has bfloat16; a single GPU always uses it
     keeps_last: bool = False  # where the validation loss does not say which epoch is best, as for a GAN
     metrics: tuple[str, ...] = ()  # what the network returns in further columns, after the loss
     time_share: float = 1  # of a timed run, for plans that follow each other

@@ -11,6 +11,7 @@ from torch import nn
 
 from handcue.training.data.items import Item
 from handcue.training.engine.batches import Sampler, Split, sample_seeds
+from handcue.training.engine.cores import default_workers, torch_threads
 from handcue.training.engine.loop import Progress, Trainer
 from handcue.training.engine.plan import Plan
 from handcue.training.export.export import export
@@ -26,7 +27,7 @@ class Setup:
     seed: int = 0
     length: float = 1.0  # a share of the usual number of samples
     pretrained: bool = True
-    workers: int = 0
+    workers: int | None = None  # by default, a share of the cores
     minutes: float | None = None  # how long each network trains, in place of a length
 
     def count(self, usual: int, at_least: int) -> int:
@@ -48,12 +49,17 @@ class Run:
         """`parent` is the version of the model that is fine-tuned, if one is."""
         setup.out.mkdir(parents=True, exist_ok=True)
         self.setup, self.count, self._data_digest, self._parent = setup, setup.count, data_digest, parent
-        self._trainer = Trainer(setup.out, setup.seed, f"{data_digest} {parent} {setup.pretrained}", setup.workers)
+        self._trainer = Trainer(setup.out, setup.seed, f"{data_digest} {parent} {setup.pretrained}")
         torch.manual_seed(setup.seed)
 
     def fit(self, network: nn.Module, plan: Plan, sampler: Sampler, split: Split) -> Progress:
         plan = plan.timed(60 * self.setup.minutes) if self.setup.minutes else plan.scaled(self.setup.length)
-        progress = self._trainer.fit(network, plan, sampler, split)
+        workers, threads = self.setup.workers, torch.get_num_threads()
+        if workers is None:
+            workers = default_workers(plan.sampling_share)
+            threads -= workers
+        with torch_threads(threads):
+            progress = self._trainer.fit(network, plan, sampler, split, workers)
         torch.manual_seed(self.setup.seed)  # the next network starts alike, whether or not this one was resumed
         return progress
 

@@ -1,7 +1,11 @@
-"""One forward and backward pass: plain, or on one GPU as a CUDA graph."""
+"""One forward and backward pass: plain, in mixed precision on a CPU, or on one GPU as a CUDA graph."""
+
+from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from handcue.training.models.networks import Batch
 
@@ -20,8 +24,27 @@ class Step:
     def __call__(self, batch: Batch) -> Tensor:
         """Leaves the gradients in the network, and returns the loss."""
         self._network.zero_grad()
-        (loss := _mean_loss(self._network, batch)).backward()
+        (loss := self._forward(batch)).backward()
         return loss.detach()
+
+    def _forward(self, batch: Batch) -> Tensor:
+        return _mean_loss(self._network, batch)
+
+
+class _DepthwiseInFloat32(TorchFunctionMode):
+    """In bfloat16, the backward pass of a depthwise convolution can take twenty times as long."""
+
+    def __torch_function__(self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is torch.conv2d and args[1].shape[1] == 1:
+            with torch.autocast("cpu", enabled=False):
+                return func(args[0].float(), *args[1:], **kwargs or {}).to(args[0].dtype)
+        return func(*args, **kwargs or {})
+
+
+class MixedPrecisionStep(Step):
+    def _forward(self, batch: Batch) -> Tensor:
+        with torch.autocast("cpu", torch.bfloat16), _DepthwiseInFloat32():
+            return super()._forward(batch)
 
 
 class GraphedStep(Step):

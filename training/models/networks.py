@@ -15,7 +15,7 @@ EMBEDDING = 256
 
 def pose_loss(logits: Tensor, possible: Tensor, smoothing: float = 0.02) -> Tensor:
     """Cross-entropy on the summed probability of the poses that a sample may show."""
-    log_p = logits.log_softmax(1)
+    log_p = logits.float().log_softmax(1)
     return -(1 - smoothing) * log_p.masked_fill(~possible, -1e4).logsumexp(1) - smoothing * log_p.mean(1)
 
 
@@ -76,8 +76,8 @@ class Keypoints(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         count = self.cells.shape[1]
-        attention = self.attention(features).reshape(-1, self.POINTS, 1, count).softmax(3)
-        votes = self.offset(features).reshape(-1, self.POINTS, 2, count) * 0.1 + self.cells
+        attention = self.attention(features).float().reshape(-1, self.POINTS, 1, count).softmax(3)
+        votes = self.offset(features).float().reshape(-1, self.POINTS, 2, count) * 0.1 + self.cells
         return (attention * votes).sum(3)
 
 

@@ -65,5 +65,5 @@ def run_options(out: str) -> argparse.ArgumentParser:
     options.add_argument("--quick", dest="length", action="store_const", const=QUICK, help=f"--length {QUICK}")
     options.add_argument("--minutes", type=_positive, help="train each network for this long, in place of a length")
     options.add_argument("--from-scratch", dest="pretrained", action="store_false", help="download no ImageNet weights")
-    options.add_argument("--workers", type=_count, default=0, help="processes that make samples")
+    options.add_argument("--workers", type=_count, help="processes that make samples (by default, up to 4)")
     return options
