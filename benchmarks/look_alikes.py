@@ -1,14 +1,11 @@
 """What generated negatives do for the deployed model, on real three fingers, little fingers and pointing hands.
 
-HARDENED is made by `handcue harden three last_three little_finger point --data ...`. A hardened 3D-CNN has a larger
-say in the score, so the shipped one is also run with that say, as the control.
+HARDENED is made by `handcue harden three last_three little_finger point --data ...`.
 """
 
 import argparse
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
-from unittest import mock
 
 import cv2
 import numpy as np
@@ -16,7 +13,6 @@ from calibrate import held_back_corpus, recall_and_false, trials
 
 from handcue.app.support import home
 from handcue.inference import Recognizer
-from handcue.inference.config import CONFIG
 from handcue.inference.gestures import NONE
 from handcue.inference.io import media
 from handcue.inference.results import DEFAULT_THRESHOLD
@@ -53,10 +49,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=4000, help="scenes from the held-back training data")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    louder = replace(CONFIG, scoring=replace(CONFIG.scoring, cnn3d_weight=CONFIG.scoring.tuned_weight))
-    with mock.patch("handcue.inference.models.cnn3d.CONFIG", louder):
-        control = Recognizer()
-    models = {"Shipped": Recognizer(), "Control": control, "Hardened": Recognizer(args.hardened)}
+    models = {"Shipped": Recognizer(), "Hardened": Recognizer(args.hardened)}
     corpus, groups, columns = held_back_corpus(args.train), look_alikes(args.tests), []
     for recognizer in models.values():
         true, scores, *_ = trials(corpus, recognizer, args.count)

@@ -140,6 +140,8 @@ class Scorer:
             (prediction.poses, self._cnn3d.weight),
         ]
         scores = self._verified(frame_bgr, history, opinions, seconds, options, is_spent)
+        if self._cnn3d.is_hardened:  # a larger weight would also overrule the verifier's doubts
+            scores = {name: min(scores[name], CONFIG.scoring.veto_ratio * prediction.poses[name]) for name in GESTURES}
         taught = {name: prediction.poses[name] for name in self._cnn3d.taught}
         rest = 1 - sum(score for name, score in taught.items() if name not in options.disabled)
         poses = {name: scores[name] * rest for name in GESTURES} | taught | {WAVE: movement.wave_score}

@@ -34,8 +34,10 @@ class Cnn3d:
         self.taught: dict[str, str] = json.loads(model.metadata.get("taught", "{}"))  # further classes, and their emoji
         self._labels = (*model.labels, *self.taught)
         self._takes_stills = model.has_input("still")  # a model of format 1 does not
-        is_tuned = not self._takes_stills or json.loads(model.metadata.get("provenance", "{}")).get("parent")
-        self.weight = model.weight or (CONFIG.scoring.tuned_weight if is_tuned else CONFIG.scoring.cnn3d_weight)
+        usual_weight = CONFIG.scoring.cnn3d_weight if self._takes_stills else CONFIG.scoring.format_1_weight
+        self.weight = model.weight or usual_weight
+        has_parent = bool(json.loads(model.metadata.get("provenance", "{}")).get("parent"))
+        self.is_hardened = has_parent and model.weight is None  # one that `train --from` made states its weight
 
     def read(
         self, frame_bgr: Image, box: Box, past: list[Prediction] | None = None, mirror: bool = False

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
+import onnx
 import pytest
 from scenery import ROOM, both_hands, fired, scene
 
@@ -7,6 +10,7 @@ from handcue import assets
 from handcue.inference import Box, Options, Recognizer
 from handcue.inference.gestures import GESTURES, NO_HAND
 from handcue.inference.io.media import read_picture
+from handcue.inference.models.cnn3d import Cnn3d
 from handcue.inference.models.finder import Finder, Found
 from handcue.inference.models.mask_reader import MaskReader
 from handcue.inference.models.verifier import Verdict, Verifier
@@ -38,6 +42,17 @@ def test_a_held_pose_fires_once_at_any_frame_rate(recognizer, rate):
     (reaction,) = fired(recognizer, [scene("peace")] * 3 * rate, rate)
     assert (reaction.gesture, reaction.emoji) == ("peace", "✌️")
     assert 0.45 <= reaction.seconds <= 0.62
+
+
+@pytest.mark.parametrize(("own_score", "is_vetoed"), [(0.1, True), (0.3, False), (1.0, False)])
+def test_a_hardened_model_can_veto_a_gesture_alone_but_raises_no_score(tmp_path, monkeypatch, own_score, is_vetoed):
+    model = onnx.load(assets.FOLDER / "cnn3d.onnx")
+    next(entry for entry in model.metadata_props if entry.key == "provenance").value = '{"parent": "shipped"}'
+    onnx.save(model, tmp_path / "hardened.onnx")
+    poses, read = dict.fromkeys((NO_HAND, *GESTURES), 0) | {"peace": own_score, "none": 1 - own_score}, Cnn3d.read
+    monkeypatch.setattr(Cnn3d, "read", lambda *given: replace(read(*given), poses=poses))
+    usual, hardened = (Recognizer(path).look(scene("peace")).reactions for path in (None, tmp_path / "hardened.onnx"))
+    assert names(usual) == ["peace"] and hardened == (() if is_vetoed else usual)
 
 
 def test_a_swept_pose_scores_lower_than_the_same_pose_held(recognizer):

@@ -90,7 +90,8 @@ def _write_model(files: Sequence[LabelledFile], request: Request, warn: Warn) ->
         metadata = {"provenance": json.dumps(made)}
         if name == "cnn3d":
             metadata |= {"taught": json.dumps(taught), TUNED_ON: " ".join(sorted(tuned_on(base).union(prints)))}
-            metadata["weight"] = str(cnn3d.weight)  # the verifier is refitted too, so each keeps its say
+            if not cnn3d.is_hardened:
+                metadata["weight"] = str(cnn3d.weight)  # the verifier is refitted too, so each keeps its say
         if name in fits:
             write_head(path, fits[name][0], metadata, request.out / f"{name}.onnx")
         else:

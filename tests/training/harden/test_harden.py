@@ -55,6 +55,7 @@ def test_a_folder_of_models_forgets_the_pose_and_keeps_the_other_gestures(harden
     assert status == 0 and printed.startswith("The pose fires in 1 of 1 examples") and f"--model {out}\n" in printed
     assert score(folder / "cnn3d.onnx", "peace") > 0.7 and score(out / "cnn3d.onnx", "peace") < 0.35
     assert score(out / "cnn3d.onnx", "thumb_up") > 0.6
+    assert load_cnn3d(out / "cnn3d.onnx").is_hardened and not load_cnn3d(folder / "cnn3d.onnx").is_hardened
     assert (out / "tracker.onnx").read_bytes() == (folder / "tracker.onnx").read_bytes()
     for model in (out, out / "hardened.onnx"):
         assert "never overwritten" in harden("four", "--model", model)[2]
