@@ -69,7 +69,7 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
     from handcue.app.session import Session
     from handcue.inference import Box, Reaction, Result
 
-    start, send = Session.start, broadcast.Broadcast.send
+    init, start, send = Session.__init__, Session.start, broadcast.Broadcast.send
     delays, shown, reactions, last = [], [], [], [None]
 
     def timed_send(self, device, frame, *rest) -> None:
@@ -89,8 +89,13 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
         rock = Reaction("rock", "🤘", 1, now := time.monotonic(), Box(0, 0, 1, 1))
         session.reactions.take(Result(reactions=(rock,)), (4, 4), now)
 
+    def welcomed_init(session: Session, *arguments) -> None:
+        """Before the window is made, or it would show the first-start guide."""
+        init(session, *arguments)
+        session.settings.change(welcomed=True)
+
     def watched_start(session: Session, in_background: bool) -> None:
-        session.settings.change(welcomed=True, virtual_camera=row.readers is not None)
+        session.settings.change(virtual_camera=row.readers is not None)
         session.pipeline.preview_ready.connect(lambda: shown.append(None))
         session.reactions.sent.connect(lambda _: reactions.append(None))
         set_view = session.pipeline.set_view  # with no window manager, the focus cannot be given away
@@ -105,7 +110,7 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
 
     timer, replay = QTimer(timerType=Qt.TimerType.PreciseTimer), QTimer()
     timer.timeout.connect(report)
-    Session.start, broadcast.Broadcast.send = watched_start, timed_send
+    Session.__init__, Session.start, broadcast.Broadcast.send = welcomed_init, watched_start, timed_send
     broadcast.open_virtual_camera = lambda _, size_wh: StandInCamera(size_wh, row.readers)
     main(["--source", clip, *(() if row.is_shown else ["--background"])])
 
