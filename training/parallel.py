@@ -1,9 +1,13 @@
 """Spreads work over forked processes, which share the data in memory and need no copy of it."""
 
 import multiprocessing
+import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from threading import Thread
 from typing import Any, TypeVar
 
 from handcue.inference.errors import HandcueError
@@ -21,6 +25,18 @@ def _apply(index: int) -> Any:
     return _job[0](_job[1][index])
 
 
+def _become_worker() -> None:
+    """Ends when its pool or its parent does, even by a kill. Left behind, it would keep the data's file on disk."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the pool would take an exception for a result
+    Thread(target=end_with_parent, daemon=True).start()
+
+
 def parallel_map(function: Callable[[T], R], values: Sequence[T], workers: int) -> Iterator[R]:
     """Only the results are pickled, so `function` may be a closure."""
     global _job
@@ -28,8 +44,12 @@ def parallel_map(function: Callable[[T], R], values: Sequence[T], workers: int) 
         yield from map(function, values)
         return
     _job = function, values
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        yield from pool.map(_apply, range(len(values)), chunksize=min(len(values) // (16 * workers) + 1, MAX_CHUNK))
+    chunk = min(len(values) // (16 * workers) + 1, MAX_CHUNK)
+    try:
+        with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _become_worker) as pool:
+            yield from pool.map(_apply, range(len(values)), chunksize=chunk)
+    except BrokenProcessPool as error:
+        raise HandcueError("a worker process was killed, perhaps for lack of memory; try --workers 0") from error
 
 
 def side_by_side(jobs: dict[str, Callable[[], object]]) -> None:

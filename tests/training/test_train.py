@@ -1,7 +1,9 @@
 import json
 import os
+import signal
 import subprocess
 import sys
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -56,3 +58,25 @@ def test_work_side_by_side_keeps_its_order_and_names_what_failed(tmp_path):
     with pytest.raises(HandcueError, match=r"failed for: second$"):
         parallel.side_by_side({"first": (tmp_path / "done").touch, "second": lambda: sys.exit(1)})
     assert (tmp_path / "done").exists()
+
+
+@pytest.mark.skipif(not parallel.CAN_FORK, reason="processes are forked only on Linux")
+def test_a_killed_worker_ends_the_others_and_is_named():
+    earlier = signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # as in the command
+    try:
+        with pytest.raises(HandcueError, match="a worker process was killed"):
+            list(parallel.parallel_map(lambda n: os._exit(1) if n else time.sleep(600), range(2), workers=2))
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
+@pytest.mark.skipif(not parallel.CAN_FORK, reason="processes are forked only on Linux")
+def test_workers_do_not_outlive_a_killed_run():
+    script = (
+        "import os, time; from handcue.training.parallel import parallel_map; parent = os.getpid();"
+        "list(parallel_map(lambda n: os.kill(parent, 9) if n else time.sleep(60), range(2), 2))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, timeout=30
+    )  # workers hold its output open
+    assert done.returncode == -signal.SIGKILL
