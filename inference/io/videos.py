@@ -67,7 +67,7 @@ class _Length:
 
     def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
         kind = container.format.name.partition(",")[0]
-        self._stream, self._is_stated = stream, kind in LENGTH_STATED
+        self._is_stated = kind in LENGTH_STATED
         self._start = (container.start_time or 0) / av.time_base if kind == "mov" else 0
         self._stated = (container.duration or 0) / av.time_base
         if kind == "avi" and stream.time_base:  # FFmpeg shortens its duration to fit what is left of the file
@@ -78,7 +78,8 @@ class _Length:
     def add(self, packet: av.Packet) -> None:
         if (stamp := packet.dts if packet.pts is None else packet.pts) is not None and packet.time_base:
             end = float((stamp + (packet.duration or 0)) * packet.time_base) - self._start
-            if packet.stream is self._stream and not packet.duration:  # the last frame may stay as long as any other
+            is_video = isinstance(packet.stream, av.VideoStream)
+            if is_video and not packet.duration:  # the last frame may stay as long as any other
                 self._step = max(self._step, end - self._reached)
             self._reached = max(self._reached, end)
         if packet.size:
