@@ -25,16 +25,25 @@ def _apply(index: int) -> Any:
     return _job[0](_job[1][index])
 
 
-def _become_worker() -> None:
-    """Ends when its pool or its parent does, even by a kill. Left behind, it would keep the data's file on disk."""
+def _end_with_parent() -> None:
+    """Even if that is killed. A process left behind would keep the data's file on disk."""
 
-    def end_with_parent() -> None:
+    def wait() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    Thread(target=wait, daemon=True).start()
+
+
+def _become_worker() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the pool would take an exception for a result
-    Thread(target=end_with_parent, daemon=True).start()
+    _end_with_parent()
+
+
+def _run_job(job: Callable[[], object]) -> None:
+    _end_with_parent()
+    job()
 
 
 def parallel_map(function: Callable[[T], R], values: Sequence[T], workers: int) -> Iterator[R]:
@@ -54,7 +63,8 @@ def parallel_map(function: Callable[[T], R], values: Sequence[T], workers: int) 
 
 def side_by_side(jobs: dict[str, Callable[[], object]]) -> None:
     """Runs each job in a process of its own. One that fails does not stop the others."""
-    processes = [multiprocessing.get_context("fork").Process(target=job, name=name) for name, job in jobs.items()]
+    context = multiprocessing.get_context("fork")
+    processes = [context.Process(target=_run_job, args=(job,), name=name) for name, job in jobs.items()]
     try:
         for process in processes:
             process.start()

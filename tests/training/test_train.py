@@ -71,12 +71,14 @@ def test_a_killed_worker_ends_the_others_and_is_named():
 
 
 @pytest.mark.skipif(not parallel.CAN_FORK, reason="processes are forked only on Linux")
-def test_workers_do_not_outlive_a_killed_run():
+@pytest.mark.parametrize(
+    "call", ["list(parallel_map(job, range(2), 2))", "side_by_side({'a': lambda: job(0), 'b': lambda: job(1)})"]
+)
+def test_workers_do_not_outlive_a_killed_run(call):
+    """One that did would hold the output open until the time is up."""
     script = (
-        "import os, time; from handcue.training.parallel import parallel_map; parent = os.getpid();"
-        "list(parallel_map(lambda n: os.kill(parent, 9) if n else time.sleep(60), range(2), 2))"
+        "import os, time; from handcue.training.parallel import parallel_map, side_by_side; parent = os.getpid();"
+        f"job = lambda n: os.kill(parent, 9) if n else time.sleep(60); {call}"
     )
-    done = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, timeout=30
-    )  # workers hold its output open
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=30)
     assert done.returncode == -signal.SIGKILL
