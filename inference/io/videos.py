@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import av
 import cv2
@@ -25,10 +24,8 @@ RAW = ("mjpeg", "jpeg_pipe", "mpegvideo", "m4v", "h264", "hevc")
 SOUND = ("mp3", "wav", "flac", "aac", "aiff")  # opened only to say what they are
 
 PIXEL_LIMIT = {"max_pixels": str(MAX_FRAME_PIXELS)}
-# Macs get PyAV 15. It must be told that a title need not be UTF-8, and `options` crash it on FLV and MPEG files.
-OPEN_ARGUMENTS: dict[str, Any] = (
-    {"options": PIXEL_LIMIT} if int(av.__version__.partition(".")[0]) >= 19 else {"metadata_errors": "replace"}
-)
+# Macs get PyAV 15, which `options` crash on FLV and MPEG files.
+OPEN_OPTIONS = PIXEL_LIMIT if int(av.__version__.partition(".")[0]) >= 18 else {}
 DEFAULT_RATE = 30
 AVI_UNKNOWN_FRAMES = 2**30  # what a recorder writes when it cannot go back to the header
 LENGTH_SLACK_SECONDS = 0.2
@@ -41,7 +38,9 @@ def open_video(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     formats = {"format_whitelist": ",".join(LENGTH_STATED + LENGTH_UNSTATED + RAW + SOUND)}
     try:
         # "file:" keeps FFmpeg from taking a name for an address.
-        with av.open(f"file:{path}", "r", container_options=formats, **OPEN_ARGUMENTS) as container:
+        with av.open(
+            f"file:{path}", "r", options=OPEN_OPTIONS, container_options=formats, metadata_errors="replace"
+        ) as container:
             cover_art = av.stream.Disposition.attached_pic
             stream = next((track for track in container.streams.video if not track.disposition & cover_art), None)
             if stream is None and container.streams.audio:

@@ -1,6 +1,8 @@
+import gc
 import io
 import os
 import struct
+import sys
 import zlib
 from fractions import Fraction
 
@@ -135,6 +137,20 @@ def test_a_title_that_is_not_utf_8_is_no_fault(tmp_path):
     assert b"Lavf" in clean
     path.write_bytes(clean.replace(b"Lavf", "Café".encode("latin-1")))
     assert len(list(media.read_frames(path))) == 30
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [(".mp4", "h264"), (".avi", "mpeg4"), (".flv", "flv")])
+def test_decoding_loses_no_references_to_none(tmp_path, suffix, codec):
+    """Python 3.11 aborts when that count reaches zero."""
+
+    def counts_after_reading():
+        assert sum(1 for _ in media.read_video(path)) == 90
+        gc.collect()
+        return np.array([sys.getrefcount(constant) for constant in (None, True, False)])
+
+    path = record(tmp_path / f"a{suffix}", noise(3), codec)
+    counts = [counts_after_reading() for _ in range(4)]
+    assert np.diff(counts, axis=0).max(0).min() > -20
 
 
 def test_sound_alone_is_not_called_damaged(tmp_path):
