@@ -44,7 +44,6 @@ class MeetingApp:
     hand_pattern: str = ""  # a regular expression that its name has in any language
     menu: str = ""  # the id or name of the button that shows the reactions
     reactions: Mapping[str, str] = field(default_factory=dict)  # by emoji, a button's id or name
-    reaction_keys: Mapping[str, str] = field(default_factory=dict)  # by emoji, where no button can be reached
 
 
 APPS = {
@@ -81,7 +80,8 @@ APPS = {
             "Jitsi",
             WindowPattern("*| Jitsi Meet*; Jitsi Meet", f"jitsi; {BROWSERS}"),
             hand_names=(*_ENGLISH, ("Raise / Lower your hand",) * 2),
-            reaction_keys={"👍": "Alt+T", "👏": "Alt+C", "😂": "Alt+L", "😮": "Alt+O", "❤": "Alt+H"},
+            menu="Reactions menu",
+            reactions={"👍": "Thumbs Up", "👏": "Clap", "😂": "Laugh", "😮": "Surprised", "❤": "Heart"},
         ),
         MeetingApp(ZOOM, WindowPattern("*", "zoom")),
     )

@@ -104,7 +104,7 @@ class Driver:
             if room and plain in room.app.reactions:
                 room.react(plain)
                 return f"Pressed {emoji} in {room.app.name}."
-            key = self._meeting.keys.get(gesture) or (room and room.app.reaction_keys.get(plain))
+            key = self._meeting.keys.get(gesture)
             if key and (name := self._send_to_window(key, room)):
                 return f"Sent {key} to {name}."
         except HandcueError as error:

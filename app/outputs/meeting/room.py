@@ -31,6 +31,14 @@ def _wait_for(look: Callable[[], T]) -> T:
     return answer
 
 
+def _press(button: Button) -> None:
+    """Only if it is still what it was when it was chosen: a page may have given its place to another button."""
+    chosen, now = (button.id, button.name, button.pressed), button.reread()
+    if not now or (now.id, now.name, now.pressed) != chosen:
+        raise HandcueError("its button changed just before the press, so nothing was pressed")
+    now.press()
+
+
 class Room:
     """One thread. Its methods wait for the other program, and raise HandcueError with the cause."""
 
@@ -76,8 +84,8 @@ class Room:
                 raise HandcueError("it has not confirmed the last press, and another could undo it. Use its own button")
             if self.raised == raised:
                 return True
+            _press(hand)
             self._stuck_at, self._may_be_raised = self.raised, True
-            hand.press()
         with suppress(HandcueError), self._showing(self._look_for_hand):  # a menu has closed by now
             _wait_for(lambda: self.look(to_press=True) and self.raised == raised)
         if self._stuck_at is not None:
@@ -86,12 +94,12 @@ class Room:
 
     def toggle_hand(self) -> None:
         with self._showing(self._look_for_hand) as hand:
-            hand.press()
+            _press(hand)
 
     def react(self, emoji: str) -> None:
         """`emoji` is one of the app's `reactions`."""
         with self._showing(lambda: self._button(self.app.reactions[emoji])) as button:
-            button.press()
+            _press(button)
 
     @contextmanager
     def _showing(self, find: Callable[[], Button | None]) -> Iterator[Button]:
@@ -99,7 +107,7 @@ class Room:
         button = find()
         menu = None if button else self._button(self.app.menu)
         if menu:
-            menu.press()
+            _press(menu)
             menu.reread()  # a hidden page changes only when it is read
             button = _wait_for(find)
         try:
@@ -109,8 +117,8 @@ class Room:
         finally:
             if menu:
                 time.sleep(_MENU_CLOSES_SECONDS)
-                if (menu := menu.reread()) and (not button or find()):
-                    menu.press()
+                if (menu := self._button(self.app.menu)) and (not button or find()):
+                    _press(menu)
 
     def _look_for_hand(self) -> Button | None:
         self.look(to_press=True)

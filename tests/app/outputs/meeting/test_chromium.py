@@ -185,12 +185,6 @@ def test_the_backend_of_windows_and_macos_does_the_same_on_this_tree(browser, or
     wait_until(lambda: other.look().raised is False)
 
 
-def test_jitsis_reactions_go_by_key_to_its_window(browser, order, driver):
-    join(order, driver, JITSI)
-    assert driver.react("thumb_up", "👍") == "Sent Alt+T to Jitsi."
-    wait_until(lambda: browser.events == ["Alt+t"])
-
-
 @pytest.mark.parametrize("hand_in_menu", [False, True])
 def test_the_test_raises_and_lowers_a_french_teams(browser, order, driver, hand_in_menu):
     join(order, driver, TEAMS | {"hand_in_menu": hand_in_menu})

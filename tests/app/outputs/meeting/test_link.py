@@ -1,5 +1,6 @@
 """The rules, against a meeting that is kept in memory."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import pytest
@@ -151,6 +152,20 @@ def test_only_the_users_own_hand_in_the_one_meeting_is_pressed():
         driver_of(meet()[0], meet()[0]).set_raised(True)
     with pytest.raises(HandcueError, match="no meeting was found"):
         driver_of(FakeWindow("Zoom", [guests_hand], program="zoom")).set_raised(True)
+
+
+@pytest.mark.parametrize("shifts_after", range(4))
+def test_a_button_whose_place_another_has_taken_is_not_pressed(shifts_after, monkeypatch):
+    monkeypatch.setattr(room_module, "_MENU_CLOSES_SECONDS", 0)
+    (window, _, thumb), microphone = meet(), FakeButton(("Turn on microphone",) * 2)
+    menu, reads = FakeButton(("Send a reaction",) * 2), iter(range(shifts_after))
+    window.shown[1] = menu
+    menu.press = lambda: window.shown.append(thumb)
+    for button in (menu, thumb):
+        button.reread = lambda to_press=False, button=button: microphone if next(reads, None) is None else button
+    with suppress(HandcueError):
+        driver_of(window).react("thumb_up", "👍")
+    assert (microphone.presses, thumb.presses) == (0, shifts_after == 3)
 
 
 def test_a_browser_that_builds_its_tree_when_first_asked_is_found_at_once():
