@@ -11,8 +11,7 @@ import numpy as np
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import Entry, Files, Record
 from handcue.inference.errors import HandcueError
-from handcue.inference.geometry import GREY, Image, fitted
-from handcue.inference.gestures import NONE
+from handcue.inference.geometry import GREY, Box, Image, fitted
 from handcue.inference.io.pictures import decode_picture
 from handcue.inference.results import Hand, Result
 
@@ -68,14 +67,21 @@ def _blurred(picture_bgr: Image, hands: list[Hand]) -> Image:
     return cv2.copyTo(picture_bgr, outlines(picture_bgr, hands), smooth)
 
 
+def _kept(boxes: list[Box], hands: list[Hand]) -> list[Box]:
+    """The boxes of the hands that stay sharp. Without the first, none: another would take its label."""
+    kept = [box for box in boxes if any(box.overlap(hand.box) >= SAME_HAND for hand in hands)]
+    return kept if kept[:1] == boxes[:1] else []
+
+
 def blur_faces(look: Look, entry: Entry, files: Files) -> Files:
-    """A gesture whose hand would be blurred too is refused, as it would mislead training."""
+    """A capture whose labelled hand would be blurred too is refused, as it would mislead training."""
     record = Record.decode(files[captures.RECORD], entry.path)
     if record.blurred:
         return files
     pictures = [decode_picture(files[file], f"{entry.path}/{file}") for file in captures.FRAME_FILES]
     hands, box = [sure_hands(look, picture) for picture in pictures], record.box
-    if entry.label != NONE and box and all(box.overlap(hand.box) < SAME_HAND for hand in hands[-1]):
+    boxes = list(map(_kept, record.boxes, hands))
+    if box and not boxes[-1]:
         raise HandcueError(f"{entry.path}: left out, as its hand cannot be kept sharp without risking a face")
     frames = captures.encode_frames(list(map(_blurred, pictures, hands)), box)
-    return files | frames | {captures.RECORD: captures.amended(files[captures.RECORD], blurred=True)}
+    return files | frames | {captures.RECORD: captures.amended(files[captures.RECORD], blurred=True, boxes=boxes)}

@@ -29,6 +29,7 @@ RECORD, HAND, MASK = "capture.json", "hand.jpg", "mask.png"
 FRAME_FILES = tuple(f"{number}.jpg" for number in range(FRAMES))
 FILES = (RECORD, *FRAME_FILES, HAND, MASK)
 INACTIVE = "inactive"  # an empty file, in a correction or taught capture that has no effect
+CACHE = "embedding.npz"  # in the capture's own folder, so that it is deleted with it
 HAND_SIZE, HAND_CONTEXT = 192, 2  # pixels, and hand sizes
 MAX_LABEL, MAX_TEXT = 60, 200  # characters
 

@@ -1,12 +1,14 @@
 """Changes to captures that can be undone and redone."""
 
-from collections.abc import Callable, Iterable
+import contextlib
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import Entry, Files
-from handcue.inference.captures.store import CaptureStore, Deleted
+from handcue.inference.captures.scratch import Deleted
+from handcue.inference.captures.store import CaptureStore
 from handcue.inference.errors import HandcueError
 
 Step: TypeAlias = Callable[[CaptureStore], "Step"]  # changes one capture, and returns the step that reverses it
@@ -18,7 +20,7 @@ def add(entry: Entry, files: Files, store: CaptureStore) -> Step:
 
 
 def delete(entry: Entry, store: CaptureStore) -> Step:
-    return partial(_restore, store.delete(entry))
+    return _Restore(store.delete(entry))
 
 
 def move(entry: Entry, to: Entry, store: CaptureStore) -> Step:
@@ -32,9 +34,35 @@ def set_person(entry: Entry, person: str, store: CaptureStore) -> Step:
     return partial(set_person, entry, before)
 
 
-def _restore(deleted: Deleted, store: CaptureStore) -> Step:
-    store.restore(deleted)
-    return partial(delete, deleted.entry)
+def rewrite(entry: Entry, files: Files, store: CaptureStore) -> Step:
+    """Replaces some of a capture's files, in the order given."""
+    before = {file: store.read(entry, file) for file in files}
+    with contextlib.suppress(OSError):
+        (store.path(entry) / captures.CACHE).unlink()
+    for file, data in files.items():
+        store.write(entry, file, data)
+    return partial(rewrite, entry, before)
+
+
+def in_turn(steps: Sequence[Step], store: CaptureStore) -> Step:
+    """Several steps as one. If one fails, those before it are reversed."""
+    reverses: list[Step] = []
+    try:
+        for step in steps:
+            reverses.insert(0, step(store))
+    except HandcueError:
+        for reverse in reverses:
+            reverse(store)
+        raise
+    return partial(in_turn, reverses)
+
+
+class _Restore(NamedTuple):
+    deleted: Deleted
+
+    def __call__(self, store: CaptureStore) -> Step:
+        store.restore(self.deleted)
+        return partial(delete, self.deleted.entry)
 
 
 class Edit:
@@ -69,11 +97,12 @@ class Edit:
         return self._reverse(is_undo=False)
 
     def _reverse(self, is_undo: bool) -> list[str]:
+        due = {number: step for number, (step, undoes) in enumerate(self._steps) if undoes == is_undo}
         errors = []
-        for number, (step, undoes) in enumerate(self._steps):
-            if undoes == is_undo:
+        with self._store.restoring([step.deleted for step in due.values() if isinstance(step, _Restore)]):
+            for number, step in due.items():
                 try:
-                    self._steps[number] = step(self._store), not undoes
+                    self._steps[number] = step(self._store), not is_undo
                 except HandcueError as error:
                     errors.append(str(error))
         return errors

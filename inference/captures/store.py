@@ -3,13 +3,13 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import INACTIVE, Entry, Files, NewerCaptureError, Record, Role
-from handcue.inference.captures.scratch import Scratch, Spooled
+from handcue.inference.captures.scratch import Deleted, Scratch
 from handcue.inference.errors import HandcueError
 from handcue.inference.geometry import Image
 from handcue.inference.io.files import write_durably
@@ -17,13 +17,7 @@ from handcue.inference.io.limits import check_size
 from handcue.inference.io.pictures import decode_picture
 
 MAX_FILE_BYTES = 30 * 10**6  # of one file of a capture
-
-
-class Deleted(NamedTuple):
-    """What `CaptureStore.restore` needs."""
-
-    entry: Entry
-    spooled: Spooled
+FEW = 20  # captures; more are restored faster if the disk is waited for once, at the end
 
 
 @contextlib.contextmanager
@@ -40,9 +34,9 @@ class CaptureStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.scratch = Scratch(folder.resolve().with_name(f".{folder.name}-aside"))
-        self.scratch.sweep()
         self._unrestored: set[Deleted] = set()
         self._found_at: dict[tuple[str, str], str] = {}  # a label's folder may have been typed in another spelling
+        self.scratch.sweep(self._put_back, self.flush)
 
     def __enter__(self) -> Self:
         return self
@@ -145,29 +139,38 @@ class CaptureStore:
         """Its files are erased at once. A copy, which ends with this process, lets it be restored until `close`."""
         with _reported(f"{(path := self.path(entry))}: not deleted"):
             files = {file.name: file.read_bytes() for file in path.iterdir() if file.is_file()}
-            deleted = Deleted(entry, self.scratch.spool(files))
+            deleted = self.scratch.spool(entry, files)
             shutil.rmtree(path.rename(self.scratch.new_path()), ignore_errors=True)
         return deleted
 
+    @contextlib.contextmanager
+    def restoring(self, deleted: Collection[Deleted]) -> Iterator[None]:
+        """Around calls of `restore`. What a failure or a kill leaves undone is restored when the store next opens."""
+        self._unrestored.update(deleted)
+        self._note_undo()
+        yield
+        if len(deleted) > FEW:
+            self.flush()
+        self._note_undo()
+
     def restore(self, deleted: Deleted) -> None:
-        """If it has been imported again meanwhile, that copy stays. If it fails, `close` tries again."""
-        entry, name = deleted.entry, deleted.entry.path.partition("/")[2]
-        self._unrestored.add(deleted)
-        if not any(self.folder.glob(f"*/{name}/{captures.RECORD}")):
-            self.add(entry, self.scratch.read(deleted.spooled))
-        self._unrestored.remove(deleted)
+        with _reported(f"{self.path(deleted.entry)}: not restored"):
+            self._put_back(deleted.entry, self.scratch.read(deleted), durably=len(self._unrestored) <= FEW)
+        self._unrestored.discard(deleted)
 
     def close(self) -> None:
-        """What the user asked to have back, and still cannot be restored, is kept in a folder beside the store."""
-        for deleted in list(self._unrestored):
-            try:
-                self.restore(deleted)
-            except HandcueError:
-                beside = CaptureStore(self.folder.with_name(f"{self.folder.name}-not-restored"))
-                with beside, contextlib.suppress(HandcueError):
-                    beside.add(deleted.entry, self.scratch.read(deleted.spooled))
         self._unrestored.clear()
         self.scratch.close()
+
+    def _note_undo(self) -> None:
+        with contextlib.suppress(OSError):  # on a full disk, the restoring itself says so
+            self.scratch.note_undo(self._unrestored)
+
+    def _put_back(self, entry: Entry, files: Files, durably: bool = False) -> None:
+        """If it has been imported again meanwhile, under whatever label, that copy stays."""
+        name, labels = entry.path.partition("/")[2], self.folder.glob("*/")
+        if not any((label / name / captures.RECORD).exists() for label in labels):
+            self.add(entry, files, durably)
 
     def _relative(self, entry: Entry) -> str:
         return self._found_at.get((entry.id, entry.label)) or entry.path

@@ -2,15 +2,18 @@
 
 import contextlib
 import io
+import os
+import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import cv2
 import numpy as np
 
 from handcue.inference.captures import capture as captures
-from handcue.inference.captures.capture import Entry, Role
+from handcue.inference.captures.capture import CACHE, Entry, Role
 from handcue.inference.captures.store import CaptureStore
 from handcue.inference.errors import HandcueError
 from handcue.inference.geometry import Box, Image
@@ -19,7 +22,6 @@ from handcue.inference.models.embedding import PoseEmbedder
 from handcue.inference.personalization.personalization import Correction, Personalization, TaughtExample
 from handcue.inference.results import Hand
 
-CACHE = "embedding.npz"  # in the capture's own folder, so that it is deleted with it
 TILTS = (0, -12, 12)  # degrees
 LOOK_ALIKE_SHARE = 0.3  # of a new gesture's captures that pass for another
 
@@ -60,6 +62,23 @@ def enrol(store: CaptureStore, embedder: PoseEmbedder, warn: Callable[[str], obj
         except HandcueError as error:
             warn(str(error))
     return Personalization(taught, corrections)
+
+
+def load_personalization(
+    folder: str | os.PathLike[str],
+    model: str | os.PathLike[str] | None = None,
+    warn: Callable[[str], object] = warnings.warn,
+) -> Personalization:
+    """The corrections and taught gestures in a folder of captures, or in the Handcue home that holds it."""
+    folder = Path(folder)
+    if not folder.is_dir():
+        raise HandcueError(f"{folder}: not a folder of captures" + ". Unpack the zip first" * folder.is_file())
+    for place in (folder, folder / "captures"):
+        with CaptureStore(place) as store:
+            if store.entries():
+                return enrol(store, PoseEmbedder(model), warn)
+    warn(f"{folder}: holds no captures")
+    return Personalization()
 
 
 def look_alike(name: str, hands: Sequence[Hand]) -> str | None:

@@ -3,7 +3,7 @@ import sys
 import zipfile
 
 import pytest
-from capturing import FILES, add, members, with_record, zipped
+from capturing import FILES, add, members, seen, with_record, zipped
 
 from handcue.app.cli import main as cli
 from handcue.inference.captures import capture as captures
@@ -58,7 +58,7 @@ def test_a_damaged_capture_is_not_exported_and_a_backup_mends_it(handcue, store,
 def test_a_selection_leaves_corrections_out_unless_they_are_chosen(handcue, store, tmp_path, options, expected):
     add(store, "peace", person="ana")
     add(store, "none", Role.CORRECTION, person="ana")
-    add(store, "none", person="bo")
+    add(store, "none", files=captures.encode(seen("peace"), "", person="bo"))
     assert handcue("export", tmp_path / "out.zip", *options)[0] == 0
     assert sorted(record.person for record in records(tmp_path / "out.zip")) == expected
     assert {record.blurred for record in records(tmp_path / "out.zip")} == {"--blur" in options}

@@ -18,7 +18,7 @@ HEAD = Person(0, Box(140, 20, 240, 140))
 FILES = captures.encode(Moment((DETAIL,) * 4, ((HAND,),) * 4), "", person="ana")
 
 
-def blurred(result, label="none", drift=0):
+def blurred(result, label="none", drift=0, files=FILES):
     """In a mirror image, the hands are found again with their joints off by `drift` pixels."""
     plain = decode_picture(FILES["0.jpg"], "")
 
@@ -29,7 +29,7 @@ def blurred(result, label="none", drift=0):
         joints = [(plain.shape[1] + margin - x, y + margin + drift) for x, y in HAND.joints]
         return Result((replace(HAND, joints=joints),))
 
-    return blur_faces(look, Entry.new(Role.SAMPLE, label), FILES)
+    return blur_faces(look, Entry.new(Role.SAMPLE, label), files)
 
 
 def is_sharp(files, name, part=np.s_[:]):
@@ -51,10 +51,16 @@ def test_only_the_hand_stays_sharp(people):
     [(Result(), 0), (Result((HAND,), people=(Person(0, Box(40, 70, 150, 210)),)), 0), (Result((HAND,)), 30)],
     ids=["hand not found again", "on a head", "another shape in the mirror"],
 )
-def test_in_doubt_all_is_blurred_and_a_gesture_is_left_out(result, drift):
-    assert not any(is_sharp(blurred(result, drift=drift), name) for name in (*captures.FRAME_FILES, captures.HAND))
-    with pytest.raises(HandcueError, match="left out"):
-        blurred(result, "peace", drift)
+@pytest.mark.parametrize("label", ["peace", "none"])
+def test_a_capture_whose_hand_is_in_doubt_is_named_and_left_out(result, drift, label):
+    with pytest.raises(HandcueError, match=f"{label}/.*left out"):
+        blurred(result, label, drift)
+
+
+def test_a_second_hand_that_is_blurred_loses_its_box():
+    files = captures.encode(Moment((DETAIL,) * 4, ((HAND, replace(HAND, box=HEAD.head)),) * 4), "")
+    record = Record.decode(blurred(Result((HAND,)), files=files)[captures.RECORD], "")
+    assert record.boxes == [[HAND.box]] * 4
 
 
 def test_the_shipped_model_keeps_a_drawn_hand(recognizer):

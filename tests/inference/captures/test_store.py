@@ -11,6 +11,7 @@ from capturing import FILES, add
 from handcue.inference import HandcueError
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures import edits, scratch
+from handcue.inference.captures.archive import export_captures
 from handcue.inference.captures.edits import Edit
 from handcue.inference.captures.store import CaptureStore
 
@@ -19,7 +20,7 @@ def pictures_under(folder):
     return [path for path in folder.rglob("*") if path.is_file() and FILES["0.jpg"] in path.read_bytes()]
 
 
-@pytest.mark.parametrize("memory", [1, 10**6])
+@pytest.mark.parametrize("memory", [2, 10**6])
 def test_a_deleted_capture_leaves_the_disk_at_once_and_can_be_restored(store, home, monkeypatch, memory):
     monkeypatch.setattr(scratch, "SPOOL_MEMORY_BYTES", memory)
     deleted = [store.delete(add(store)) for _ in range(2)]
@@ -75,12 +76,45 @@ def test_a_step_that_failed_to_undo_can_be_tried_again(store, blocked_undo):
     assert edit.redo() == edit.undo() == [] and len(store.entries()) == 3 and store.files(entry) == FILES
 
 
-@pytest.mark.parametrize("folder", ["captures", "captures-not-restored"])
-def test_what_failed_to_be_restored_is_not_erased_on_quit(store, home, blocked_undo, folder):
-    if folder == "captures":
-        (store.folder / "b").unlink()
+def test_what_failed_to_be_restored_comes_back_at_a_later_start(store, home, blocked_undo):
     store.close()
-    assert CaptureStore(home / folder).files(blocked_undo[1]) == FILES
+    with CaptureStore(store.folder) as still_blocked:
+        assert len(still_blocked.entries()) == 2
+    (store.folder / "b").unlink()
+    with CaptureStore(store.folder) as later:
+        assert later.files(blocked_undo[1]) == FILES
+    assert not any((home / ".captures-aside").iterdir())
+
+
+KILLED_IN_AN_UNDO = """
+import functools, os, pathlib, sys
+from handcue.inference.captures import edits
+from handcue.inference.captures.store import CaptureStore
+
+store = CaptureStore(pathlib.Path(sys.argv[1]))
+(edit := edits.Edit(store)).do(functools.partial(edits.delete, entry) for entry in store.entries()[1:])
+store.delete(store.entries()[0])
+add = store.add
+store.add = lambda *given: add(*given) if len(store.entries()) < 3 else os._exit(9)
+edit.undo()
+"""
+
+
+def test_a_kill_during_an_undo_loses_nothing_and_brings_back_nothing_else(store, monkeypatch):
+    monkeypatch.setattr(CaptureStore, "flush", lambda _: None)
+    entries = sorted(add(store) for _ in range(30))
+    assert subprocess.run([sys.executable, "-c", KILLED_IN_AN_UNDO, store.folder]).returncode == 9
+    assert len(store.entries()) == 3
+    with CaptureStore(store.folder) as later:
+        assert {entry: later.files(entry) for entry in later.entries()} == dict.fromkeys(entries[:-1], FILES)
+
+
+def test_export_needs_no_room_in_the_home(store, home, tmp_path):
+    add(store)
+    store.close()
+    (home / ".captures-aside").rmdir()
+    (home / ".captures-aside").touch()  # so that nothing can be written there, even by root
+    assert len(export_captures(CaptureStore(store.folder), tmp_path / "all.zip").done) == 1
 
 
 HALTED = """

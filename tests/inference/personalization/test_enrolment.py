@@ -4,11 +4,12 @@ import pytest
 from capturing import add, seen
 from scenery import fired, scene
 
+from handcue.inference import HandcueError
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.archive import export_captures
-from handcue.inference.captures.capture import Role
+from handcue.inference.captures.capture import CACHE, Role
 from handcue.inference.models.embedding import PoseEmbedder
-from handcue.inference.personalization.enrolment import CACHE, enrol, look_alike
+from handcue.inference.personalization.enrolment import enrol, load_personalization, look_alike
 
 
 @pytest.fixture(scope="module")
@@ -74,3 +75,13 @@ def test_embeddings_are_cached_for_one_model_and_go_with_their_capture(store, em
 def test_a_gesture_too_near_another_is_noticed():
     assert look_alike("v", seen("peace").hands[-1]) == "peace"
     assert look_alike("three", seen("three").hands[-1]) is None
+
+
+def test_a_folder_of_captures_is_loaded_by_its_path_or_its_home_s(store, home, tmp_path):
+    correct(store, "rock")
+    assert load_personalization(str(store.folder)) and load_personalization(home)
+    with pytest.raises(HandcueError, match="not a folder"):
+        load_personalization(tmp_path / "mistyped")
+    (tmp_path / "empty").mkdir()
+    with pytest.warns(UserWarning, match="holds no captures"):
+        assert not load_personalization(tmp_path / "empty")
