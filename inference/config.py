@@ -111,7 +111,6 @@ class Scoring:
     tracker_weight: float = 0.2
     cnn3d_weight: float = 0.2
     verifier_weight: float = 0.6  # the largest network, and the only one that sees around the hand
-    format_1_weight: float = 1.0  # of a 3D-CNN that the user made before there was a verifier
     veto_ratio: float = 5  # a score is at most this multiple of a hardened 3D-CNN's own, so that it can veto alone
     ok_power: float = 4  # three fingers beside a pinch score almost as high as an OK, so more is asked of it
     hopeless: float = 0.02  # below this from the smaller networks, no larger one is asked

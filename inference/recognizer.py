@@ -1,6 +1,8 @@
 """The way of a frame: tracking finds the hands, scoring names their poses, and the decision fires reactions."""
 
 import os
+import warnings
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -22,6 +24,10 @@ from handcue.inference.ring import GAP_SECONDS, Pace, Ring
 from handcue.inference.tracking.people import People
 from handcue.inference.tracking.tracks import Locator, Scene, Tracks
 
+_UNKNOWN = "Options names an unknown gesture"
+# The app's own options come from stored settings, which may still name a taught gesture that was deleted.
+warnings.filterwarnings("ignore", _UNKNOWN, module=r"handcue\.")
+
 
 def _check(frame_bgr: Image) -> None:
     if not isinstance(frame_bgr, np.ndarray):
@@ -40,9 +46,27 @@ class Recognizer:
         self._scorer = Scorer(cnn3d, Verifier(paths["verifier"]))
         self.model, self.model_version = model, cnn3d.version
         self.taught = cnn3d.taught  # gestures that the model was fine-tuned to know, and their emoji
-        self.options = options or Options()
         self.personalization = Personalization()
+        self._options = self._checked(options or Options())
         self.reset()
+
+    @property
+    def options(self) -> Options:
+        return self._options
+
+    @options.setter
+    def options(self, options: Options) -> None:
+        if options is not self._options:
+            self._options = self._checked(options)
+
+    def _checked(self, options: Options) -> Options:
+        """Only a warning, as the name may be that of a gesture which is taught later."""
+        known = [*EMOJI, *self.taught, *self.personalization.emoji]
+        for name in sorted({*options.disabled, *options.emoji}.difference(known)):
+            close = get_close_matches(name.lower(), known, 1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"The gestures are {', '.join(known)}."
+            warnings.warn(f"{_UNKNOWN}, {name!r}, which has no effect. {hint}", stacklevel=3)
+        return options
 
     def reset(self) -> None:
         """Forget the stream so far."""

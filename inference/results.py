@@ -20,6 +20,8 @@ class Options:
     def __post_init__(self) -> None:
         if not 0 < self.threshold < 1:
             raise ValueError(f"threshold must lie between 0 and 1, not {self.threshold}")
+        if isinstance(self.disabled, str):
+            raise TypeError(f"disabled must be a set of gestures, such as {{{self.disabled!r}}}, not a string")
 
 
 class Ignored(StrEnum):

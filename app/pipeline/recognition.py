@@ -66,7 +66,7 @@ class Recognition:
         if not _is_due(frame, controls):
             return
         frame_bgr = frame.bgr()
-        recognizer.options, recognizer.personalization = controls.options, controls.personalization
+        recognizer.personalization, recognizer.options = controls.personalization, controls.options
         try:
             self._result = recognizer.feed(frame_bgr, frame.seconds)
         except Exception as error:

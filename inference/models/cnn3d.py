@@ -33,11 +33,8 @@ class Cnn3d:
         self._model, self.version = model, model.version
         self.taught: dict[str, str] = json.loads(model.metadata.get("taught", "{}"))  # further classes, and their emoji
         self._labels = (*model.labels, *self.taught)
-        self._takes_stills = model.has_input("still")  # a model of format 1 does not
-        usual_weight = CONFIG.scoring.cnn3d_weight if self._takes_stills else CONFIG.scoring.format_1_weight
-        self.weight = model.weight or usual_weight
-        has_parent = bool(json.loads(model.metadata.get("provenance", "{}")).get("parent"))
-        self.is_hardened = has_parent and model.weight is None  # one that `train --from` made states its weight
+        self.weight = model.weight or CONFIG.scoring.cnn3d_weight
+        self.is_hardened = model.metadata["hardened"] == "true"
 
     def read(
         self, frame_bgr: Image, box: Box, past: list[Prediction] | None = None, mirror: bool = False
@@ -46,18 +43,15 @@ class Cnn3d:
         crop = letterbox(frame_bgr, box, self._model.size)
         crop = cv2.flip(crop, 1) if mirror else crop
         if not past:
-            still = self._run(crop, [box] * FRAMES, None)
-            if self._takes_stills:
-                return still
-            past = [still] * (FRAMES - 1)
+            return self._run(crop, [box] * FRAMES, None)
         boxes = [*(prediction.box for prediction in past), box]
         return self._run(crop, boxes, np.concatenate([prediction.features for prediction in past], axis=2))
 
     def _run(self, crop: Image, boxes: list[Box], past: np.ndarray | None) -> Prediction:
-        still = {"still": np.array([past is None])} if self._takes_stills else {}
+        still = np.array([past is None])
         past = np.zeros(self._model.input_shape("past"), np.float32) if past is None else past
         scores, movement, features, embedding = self._model.run(
-            image=crop[None], past=past, motion=motion(boxes)[None], **still
+            image=crop[None], past=past, motion=motion(boxes)[None], still=still
         )
         poses = dict(zip(self._labels, scores[0].tolist(), strict=True))
         return Prediction(boxes[-1], poses, movement.item(0), features, (features, embedding))

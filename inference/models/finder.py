@@ -23,7 +23,7 @@ class Found(NamedTuple):
     """Rough boxes, the likeliest first."""
 
     hands: list[Peak]
-    heads: list[Peak]  # always empty from a model of format 1
+    heads: list[Peak]
 
 
 def _peaks(heat: np.ndarray, boxes: np.ndarray, area: Box, min_confidence: float) -> list[Peak]:
@@ -45,6 +45,7 @@ def _peaks(heat: np.ndarray, boxes: np.ndarray, area: Box, min_confidence: float
 class Finder:
     def __init__(self, path: Path) -> None:
         self._model = Model(path, "finder")
+        self._stride = int(self._model.metadata["stride"])  # input pixels for each cell of its output
 
     def scale(self, frame_bgr: Image) -> float:
         """At the usual zoom, a frame is searched at the same area whatever its size and shape."""
@@ -52,12 +53,11 @@ class Finder:
 
     def find(self, frame_bgr: Image, region: Box | None = None, zoom: float = 1) -> Found:
         left, top, right, bottom = map(int, region or (0, 0, *frame_bgr.shape[1::-1]))
-        area, scale, step = Box(left, top, right, bottom), zoom * self.scale(frame_bgr), 2 * self._model.stride
+        area, scale, step = Box(left, top, right, bottom), zoom * self.scale(frame_bgr), 2 * self._stride
         most = CONFIG.finding.max_side_px // step
         small_w, small_h = (step * min(max(round(side * scale / step), 1), most) for side in (area.width, area.height))
         heats, boxes = self._model.run(image=cv2.resize(frame_bgr[top:bottom, left:right], (small_w, small_h))[None])
-        hands, *heads = heats.reshape(-1, *heats.shape[-2:])
         return Found(
-            _peaks(hands, boxes[0, :4], area, CONFIG.finding.min_confidence),
-            _peaks(heads[0], boxes[0, 4:], area, CONFIG.finding.head_confidence) if heads else [],
+            _peaks(heats[0, 0], boxes[0, :4], area, CONFIG.finding.min_confidence),
+            _peaks(heats[0, 1], boxes[0, 4:], area, CONFIG.finding.head_confidence),
         )

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from handcue import assets
 from handcue.inference.errors import HandcueError
 from handcue.inference.io.files import read_file
+from handcue.inference.models.upgrade import up_to_date
 
 # onnxruntime reads this as it loads. Without it, it sends telemetry and stores a device id.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -65,24 +67,22 @@ class Model:
             self._session = open_session(data)
         except Exception as error:  # onnxruntime's errors share no base class
             raise HandcueError(f"{path}: not an ONNX model that can be loaded (damaged, or another format)") from error
-        self.metadata = metadata = self._session.get_modelmeta().custom_metadata_map
-        self.kind = metadata.get("handcue_kind")
+        stored = self._session.get_modelmeta().custom_metadata_map
+        self.kind = stored.get("handcue_kind")
         if self.kind not in kinds:
             found = f"a {self.kind}" if self.kind else "not a Handcue"
             raise HandcueError(f"{path}: {found} model, where a {kinds[0]} model is needed")
-        if metadata.get("format_version") not in READABLE_VERSIONS:
-            raise HandcueError(f"{path}: made by a newer Handcue (model format {metadata.get('format_version')})")
+        if stored.get("format_version") not in READABLE_VERSIONS:
+            raise HandcueError(f"{path}: made by a newer Handcue (model format {stored.get('format_version')})")
+        metadata, self._run = up_to_date(stored, partial(self._session.run, None))
+        self.metadata = metadata
         self.labels = tuple(metadata["labels"].split())
         self.size = int(metadata["size"])
-        self.stride = int(metadata.get("stride", 16))  # input pixels for each cell of a finder's output
         self.weight = float(metadata["weight"]) if "weight" in metadata else None  # its say in a score, if unusual
         self.version = hashlib.sha256(data).hexdigest()[:12]
-
-    def has_input(self, name: str) -> bool:
-        return any(given.name == name for given in self._session.get_inputs())
 
     def input_shape(self, name: str) -> list[int]:
         return next(given.shape for given in self._session.get_inputs() if given.name == name)
 
     def run(self, **inputs: np.ndarray) -> list[np.ndarray]:
-        return self._session.run(None, inputs)
+        return self._run(inputs)

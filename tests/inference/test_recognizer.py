@@ -14,6 +14,7 @@ from handcue.inference.models.cnn3d import Cnn3d
 from handcue.inference.models.finder import Finder, Found
 from handcue.inference.models.mask_reader import MaskReader
 from handcue.inference.models.verifier import Verdict, Verifier
+from handcue.inference.personalization.personalization import Personalization, TaughtExample
 from handcue.inference.recordings import reactions_in
 from handcue.inference.tracking.motion_gate import MotionGate
 
@@ -47,7 +48,7 @@ def test_a_held_pose_fires_once_at_any_frame_rate(recognizer, rate):
 @pytest.mark.parametrize(("own_score", "is_vetoed"), [(0.1, True), (0.3, False), (1.0, False)])
 def test_a_hardened_model_can_veto_a_gesture_alone_but_raises_no_score(tmp_path, monkeypatch, own_score, is_vetoed):
     model = onnx.load(assets.FOLDER / "cnn3d.onnx")
-    next(entry for entry in model.metadata_props if entry.key == "provenance").value = '{"parent": "shipped"}'
+    onnx.helper.set_model_props(model, {one.key: one.value for one in model.metadata_props} | {"hardened": "true"})
     onnx.save(model, tmp_path / "hardened.onnx")
     poses, read = dict.fromkeys((NO_HAND, *GESTURES), 0) | {"peace": own_score, "none": 1 - own_score}, Cnn3d.read
     monkeypatch.setattr(Cnn3d, "read", lambda *given: replace(read(*given), poses=poses))
@@ -102,6 +103,24 @@ def test_a_gesture_that_is_off_blocks_nothing():
     recognizer = Recognizer(options=Options(disabled=frozenset({"wave", "finger_raise"})))
     for before in (waving(22, 1.2), [scene("finger_raise")] * 15):
         assert names(fired(recognizer, before + [scene("hand_raise")] * 20)) == ["hand_raise"]
+
+
+@pytest.mark.parametrize("given", [{"disabled": {"thumbs_up"}}, {"emoji": {"Thumb_Up": "🎉"}}])
+def test_an_unknown_gesture_in_the_options_is_named_with_the_nearest_known_one(given):
+    with pytest.warns(UserWarning, match="(?i)'thumbs?_up', which has no effect. Did you mean 'thumb_up'") as caught:
+        recognizer = Recognizer(options=Options(**given))
+        recognizer.options = Options(**given)
+    assert [one.filename for one in caught] == [__file__] * 2
+    with pytest.raises(TypeError, match="set of gestures"):
+        Options(disabled="thumb_up")
+
+
+@pytest.mark.filterwarnings("error")
+def test_built_in_and_taught_gestures_are_known():
+    recognizer = Recognizer(options=Options(disabled={"wave", "rock"}))
+    recognizer.personalization = Personalization([TaughtExample("spock", "🖖", np.ones((1, 4)))])
+    recognizer.options = Options(disabled={"spock"})
+    assert recognizer.options.disabled == {"spock"}
 
 
 def test_three_hands_fire_once_each(recognizer):
