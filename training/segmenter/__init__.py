@@ -1,0 +1,1 @@
+"""The person segmenter: its data, samples, network and training."""
