@@ -4,10 +4,10 @@ Boxes and points run from 0 to 1 across the unmirrored picture.
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from handcue.app.reactions.effects import EFFECTS
-from handcue.app.reactions.effects.effect import smoothstep
 from handcue.inference.geometry import Box
 
 MAX_BURSTS = 6
@@ -15,6 +15,36 @@ FADE_OUT_SECONDS = 0.5
 SHORTEST_SECONDS = 1.2  # a large effect plays for this long before another may replace it, so that none can flash
 GLIDE_SECONDS = 0.4
 POP_SECONDS = 0.7
+FLIGHT_SECONDS = 0.9  # by then, an emoji has flown from the hand to the body
+STEADY = 0.15  # a head that moves by less than this many head sizes is not followed
+
+
+def distance(old: Box, new: Box) -> float:
+    """In head sizes."""
+    return math.hypot((new.centre[0] - old.centre[0]) / old.width, (new.centre[1] - old.centre[1]) / old.height)
+
+
+@dataclass(frozen=True)
+class Head:
+    """A person's head, which glides from where it was to where it was last seen."""
+
+    box: Box
+    person: int | None = None
+    earlier: Box | None = None
+    moved: float = -math.inf
+
+    def at(self, seconds: float) -> Box:
+        if self.earlier is None:
+            return self.box
+        share = (
+            1 - (1 - min(max(seconds - self.moved, 0) / GLIDE_SECONDS, 1)) ** 2
+        )  # no slow start: it may be under way
+        return Box(*(old + share * (new - old) for old, new in zip(self.earlier, self.box, strict=True)))
+
+    def seen(self, box: Box, person: int | None, seconds: float) -> "Head":
+        if distance(self.box, box) > STEADY or abs(box.height / self.box.height - 1) > STEADY:
+            return Head(box, person, self.at(seconds), seconds)
+        return replace(self, person=person)
 
 
 @dataclass(frozen=True)
@@ -26,7 +56,7 @@ class Burst:
     started: float
     seed: int = 0
     hand: Box | None = None
-    heads: tuple[Box, ...] = ()  # the sender's is first
+    heads: tuple[Head, ...] = ()  # the sender's is first
     gesture: str = ""
     person: int | None = None
     cut_at: float = math.inf  # when another effect has replaced it
@@ -39,26 +69,23 @@ class Burst:
     def ends(self) -> float:
         return min(self.started + EFFECTS[self.effect].seconds, self.cut_at)
 
+    def following(self, heads: Mapping[int, Box], seconds: float) -> "Burst":
+        """`heads` are by person. One who is out of view stays where they were."""
+        now = (old.seen(heads[old.person], old.person, seconds) if old.person in heads else old for old in self.heads)
+        return replace(self, heads=tuple(now))
+
 
 @dataclass(frozen=True)
 class Badge:
-    """A raised hand. It glides after its person's head."""
+    """A raised hand."""
 
     emoji: str
     raised: float
-    head: Box | None = None
-    earlier_head: Box | None = None
-    moved: float = -math.inf
-    left_is_taken: bool = False  # by a neighbour
-
-    def head_at(self, seconds: float) -> Box | None:
-        if self.head is None or self.earlier_head is None:
-            return self.head
-        share = smoothstep(0, GLIDE_SECONDS, seconds - self.moved)
-        return Box(*(old + share * (new - old) for old, new in zip(self.earlier_head, self.head, strict=True)))
+    head: Head | None = None
+    hand: Box | None = None  # from which it flies
 
     def is_animating(self, seconds: float) -> bool:
-        return seconds < max(self.raised + POP_SECONDS, self.moved + GLIDE_SECONDS)
+        return seconds < max(self.raised + FLIGHT_SECONDS, self.head.moved + GLIDE_SECONDS if self.head else -math.inf)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from handcue.app.reactions.overlay import Badge
+from handcue.app.reactions.overlay import Badge, Head, distance
 from handcue.inference import Reaction, Result
 from handcue.inference.geometry import Box
 from handcue.inference.gestures import EMOJI, RAISES
@@ -12,8 +12,6 @@ from handcue.inference.gestures import EMOJI, RAISES
 LOWER_AFTER_SECONDS = 2.0  # a palm lost from sight for less than this is the same raise
 LEFT_AFTER_SECONDS = 10.0  # then the badge of someone who is out of view goes. The user's own stays
 SAME_SEAT = 1.5  # a new head within this many head sizes of a lost one is the same person
-NEIGHBOUR = 3.0  # a badge keeps to the side away from a head that is within this many head sizes
-STEADY = 0.15  # a badge ignores movement of less than this many head sizes
 
 
 @dataclass(eq=False)
@@ -25,11 +23,6 @@ class _Raise:
     head_seen: float
     others: frozenset[int] = frozenset()  # people who were in view beside this one
     was_away: bool = False  # the palm has gone down since, so the next raise lowers the hand
-
-
-def _distance(old: Box, new: Box) -> float:
-    """In head sizes."""
-    return math.hypot((new.centre[0] - old.centre[0]) / old.width, (new.centre[1] - old.centre[1]) / old.height)
 
 
 class RaisedHands:
@@ -58,19 +51,19 @@ class RaisedHands:
                 one.palm_seen = seconds
         self._raises = [one for one in self._raises if one.is_own or seconds - one.head_seen < LEFT_AFTER_SECONDS]
 
-    def toggle(self, reaction: Reaction, seconds: float) -> bool | None:
+    def toggle(self, reaction: Reaction, hand: Box, seconds: float) -> bool | None:
         """Takes a raising gesture. True if the hand went up, False if it went down, and None for a repeat."""
         if (one := self._of(reaction)) is None:
-            self.lift(reaction, seconds)
+            self.lift(reaction, seconds, hand)
             return True
         if one.was_away:
             self._raises.remove(one)
             return False
         return None
 
-    def lift(self, reaction: Reaction, seconds: float) -> None:
+    def lift(self, reaction: Reaction, seconds: float, hand: Box | None = None) -> None:
         if self._of(reaction) is None:
-            self._add(reaction.emoji, reaction.person, reaction.is_nearest and not self.own, seconds)
+            self._add(Badge(reaction.emoji, seconds, hand=hand), reaction.person, reaction.is_nearest and not self.own)
 
     def drop(self, reaction: Reaction) -> None:
         self._raises = [one for one in self._raises if one is not self._of(reaction)]
@@ -81,7 +74,7 @@ class RaisedHands:
             return
         person = next(iter(self._heads), None)
         if (one := next((one for one in self._raises if one.person == person), None)) is None:
-            one = self._add(EMOJI["hand_raise"], person, True, seconds)
+            one = self._add(Badge(EMOJI["hand_raise"], seconds), person, True)
             one.was_away = True
         one.is_own = True
 
@@ -91,9 +84,9 @@ class RaisedHands:
     def drop_others(self) -> None:
         self._raises = [one for one in self._raises if one.is_own]
 
-    def _add(self, emoji: str, person: int | None, is_own: bool, seconds: float) -> _Raise:
-        self._raises.append(one := _Raise(Badge(emoji, seconds), person, is_own, seconds, seconds))
-        self._move(one, seconds)
+    def _add(self, badge: Badge, person: int | None, is_own: bool) -> _Raise:
+        self._raises.append(one := _Raise(badge, person, is_own, badge.raised, badge.raised))
+        self._move(one, badge.raised)
         return one
 
     def _of(self, reaction: Reaction) -> _Raise | None:
@@ -111,7 +104,7 @@ class RaisedHands:
     def _find_again(self, one: _Raise) -> None:
         """Takes a newcomer in the same seat or, for the user's badge, one who is nearest."""
         last, nearest = one.badge.head, next(iter(self._heads), None)
-        away = {id: _distance(last, head) if last else math.inf for id, head in self._heads.items()}
+        away = {id: distance(last.box, head) if last else math.inf for id, head in self._heads.items()}
         fits = (id for id in away if self._may_be(one, id) and (away[id] < SAME_SEAT or (one.is_own and id == nearest)))
         one.person = min(fits, key=away.__getitem__, default=one.person)
 
@@ -119,7 +112,4 @@ class RaisedHands:
         if one.person is None or (head := self._heads.get(one.person)) is None:
             return
         one.head_seen, one.others, last = seconds, frozenset(self._heads), one.badge.head
-        if last is None or _distance(last, head) > STEADY or abs(head.height / last.height - 1) > STEADY:
-            one.badge = replace(one.badge, head=head, earlier_head=one.badge.head_at(seconds), moved=seconds)
-        gaps = [(other.centre[0] - head.centre[0]) / head.width for other in self._heads.values() if other != head]
-        one.badge = replace(one.badge, left_is_taken=-NEIGHBOUR < min(gaps, key=abs, default=0) < 0)
+        one.badge = replace(one.badge, head=last.seen(head, one.person, seconds) if last else Head(head, one.person))

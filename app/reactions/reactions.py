@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from handcue.app.reactions.effects import effect_for, effect_of_emoji
 from handcue.app.reactions.emoji import name_of, qualified
-from handcue.app.reactions.overlay import Burst, Overlay
+from handcue.app.reactions.overlay import Burst, Head, Overlay
 from handcue.app.reactions.raised_hands import RaisedHands
 from handcue.inference import HandcueError, Reaction, Result
 from handcue.inference.geometry import Box
@@ -47,11 +47,14 @@ class Reactions(QObject):
     def take(self, result: Result, frame_wh: tuple[int, int], seconds: float) -> None:
         self._heads = {person.id: _as_shares(person.head, frame_wh) for person in result.people}
         self._hands.follow(result, self._heads, seconds)
+        if bursts := self.overlay.playing(now := self._clock()):
+            self._publish(replace(self.overlay, bursts=tuple(one.following(self._heads, now) for one in bursts)))
         for reaction in result.reactions:
-            went_up = self._hands.toggle(reaction, seconds) if reaction.gesture in RAISES else True
+            hand = _as_shares(reaction.box, frame_wh)
+            went_up = self._hands.toggle(reaction, hand, seconds) if reaction.gesture in RAISES else True
             if went_up:
                 effect = effect_for(reaction.gesture, reaction.hands, self._chosen[reaction.hands])
-                self._send(reaction, effect, _as_shares(reaction.box, frame_wh))
+                self._send(reaction, effect, hand)
             elif went_up is not None:
                 self._lowered_by = reaction
         self._publish(self.overlay)
@@ -102,7 +105,7 @@ class Reactions(QObject):
     def _send(self, reaction: Reaction, effect: str, hand: Box | None) -> None:
         self._last, self._lowered_by, overlay = reaction, None, self.overlay
         if reaction.gesture not in RAISES or effect != "pop":  # a badge pops by itself
-            heads = tuple(self._heads[id] for id in sorted(self._heads, key=lambda id: id != reaction.person))
+            heads = tuple(Head(self._heads[id], id) for id in sorted(self._heads, key=lambda id: id != reaction.person))
             seed, sender = next(self._seeds), (reaction.gesture, reaction.person)
             overlay = overlay.with_burst(Burst(reaction.emoji, effect, self._clock(), seed, hand, heads, *sender))
         self.sent.emit(reaction)

@@ -6,8 +6,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter
 
 from handcue.app.reactions.effects import EFFECTS
-from handcue.app.reactions.layout import shapes_at, usual_head
+from handcue.app.reactions.layout import shapes_at
 from handcue.app.reactions.overlay import Burst, Overlay
+from handcue.app.reactions.placement import usual_head
 from handcue.app.reactions.shapes import Shape, View
 from handcue.inference.geometry import Image
 

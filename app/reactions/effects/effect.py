@@ -15,11 +15,12 @@ FACE = 0.52  # the radius of a face, in head sizes
 
 @dataclass(frozen=True)
 class Stage:
-    """The picture as it was when the reaction fired. Lengths are in picture heights."""
+    """The picture at one moment. Lengths are in picture heights."""
 
     width: float
     heads: tuple[Box, ...]  # never empty; the sender's is first
-    origin: tuple[float, float]  # a free place beside the hand
+    hand: tuple[float, float]  # where the reaction began
+    emoji: Box  # where its emoji is now
     seed: int
 
     def random(self, count: int, columns: int) -> np.ndarray:
@@ -38,7 +39,7 @@ class Stage:
         """Steers a rising shape past each face, on the side where it started. Returns its new x."""
         for head in self.heads:
             (head_x, head_y), room = head.centre, FACE * head.side + width / 2
-            side = math.copysign(1, start_x - head_x)
+            side = math.tanh((start_x - head_x) / 0.03)  # not a sign, as the head may move across
             push = 1.1 * room * math.exp(-max(side * (x - head_x), 0) / room) + max(side * (head_x - x), 0)
             x += side * push * smoothstep(2.6 * room, 0.3 * room, abs(y - head_y))
         return x

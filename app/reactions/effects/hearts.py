@@ -26,7 +26,7 @@ def _heart(colour: str, blur: float) -> Texture:
 
 
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
-    start_x, start_y = stage.origin
+    start_x, start_y = stage.hand
     dip = 0.7 * smoothstep(0.6, 0.15, start_y)  # from a high hand they spill downwards first, to stay in the picture
     yield Sprite(
         haze("#ff5c93"), start_x, start_y, min(0.7, 0.1 + 2.4 * stage.clearance(start_x, start_y, 0, 0)), rigid=True

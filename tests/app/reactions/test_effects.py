@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
@@ -7,7 +5,7 @@ from PySide6.QtGui import QFontDatabase, QPainter
 
 from handcue.app.reactions.effects import EFFECTS, effect_for
 from handcue.app.reactions.effects.effect import Effect
-from handcue.app.reactions.overlay import Badge, Burst, Overlay
+from handcue.app.reactions.overlay import Badge, Burst, Head, Overlay
 from handcue.app.reactions.renderer import paint_on_frame, paint_overlay, paint_preview
 from handcue.app.reactions.shapes import Wash
 from handcue.app.reactions.textures import blank, pixels
@@ -20,7 +18,7 @@ HAND = Box(0.08, 0.4, 0.22, 0.7)
 
 
 def playing(name, seed=1, **fields):
-    return Overlay((Burst("👍", name, 0, seed, HAND, HEADS),), **fields)
+    return Overlay((Burst("👍", name, 0, seed, HAND, tuple(map(Head, HEADS))),), **fields)
 
 
 def picture(overlay, seconds, level=128, size_hw=(180, 320)):
@@ -117,29 +115,29 @@ def centre(pixels):
     return columns.mean() / 320, rows.mean() / 180
 
 
-def test_a_pop_is_beside_its_hand_and_is_moved_but_not_flipped_by_a_mirror():
+def test_a_pop_flies_from_its_hand_to_the_chest_and_is_moved_but_not_flipped_by_a_mirror():
     plain, mirrored = (layer(playing("pop"), 1.8, mirrored) for mirrored in (False, True))
-    assert np.abs(np.subtract(centre(plain), HAND.centre)).max() < 0.3
+    assert centre(layer(playing("pop"), 0.3)) == pytest.approx(HAND.centre, abs=0.04)
+    assert centre(plain)[0] == pytest.approx(HEADS[0].centre[0], abs=0.03) and centre(plain)[1] > HEADS[0].y1 + 0.1
     assert centre(mirrored)[0] == pytest.approx(1 - centre(plain)[0], abs=0.02)
     assert np.abs(mirrored[:, ::-1].astype(int) - plain).max() > 200
 
 
 def test_a_face_that_fills_the_picture_does_not_hide_the_reaction():
     close = Box(0.15, -0.1, 0.85, 1.1)
-    alpha = layer(Overlay((Burst("👍", "pop", 0, 1, Box(0.4, 0.4, 0.6, 0.8), (close,)),)), 1)[..., 3]
+    alpha = layer(Overlay((Burst("👍", "pop", 0, 1, Box(0.4, 0.4, 0.6, 0.8), (Head(close),)),)), 1)[..., 3]
     assert (alpha == 255).sum() > 150 and not face(alpha, close).any()
 
 
-def test_a_badge_is_by_its_head_and_numbered_when_there_are_several():
-    first, second = (Badge("✋", 0, head) for head in HEADS)
+def test_a_badge_is_below_its_head_and_numbered_when_there_are_several():
+    first, second = (Badge("✋", 0, Head(head)) for head in HEADS)
     alone, both, swapped = (layer(Overlay(badges=badges), 5) for badges in ((first,), (first, second), (second, first)))
-    assert np.abs(np.subtract(centre(alone), HEADS[0][:2])).max() < 0.08
-    assert centre(layer(Overlay(badges=(replace(first, left_is_taken=True),)), 5))[0] > HEADS[0].x1
+    assert HEADS[0].x0 < centre(alone)[0] < HEADS[0].x1 and centre(alone)[1] > HEADS[0].y1
     assert not any(face(both[..., 3], head).any() for head in HEADS)
-    assert (alone != both)[:, :100].any()
+    assert (alone != both)[:, :160].any()
     if not QFontDatabase.families():
         pytest.skip("Qt has no font here to draw the numbers in")
-    assert (both != swapped)[:, :100].any()
+    assert (both != swapped)[:, :160].any()
 
 
 @every_effect

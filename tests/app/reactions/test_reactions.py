@@ -34,7 +34,7 @@ class Room:
 
     @property
     def badges(self):
-        return [badge.head and round(100 * badge.head.centre[0]) for badge in self.reactions.overlay.badges]
+        return [badge.head and round(100 * badge.head.box.centre[0]) for badge in self.reactions.overlay.badges]
 
     @property
     def effects(self):
@@ -71,11 +71,14 @@ def test_a_badge_follows_its_head_but_not_a_tremor():
     assert room.reactions.overlay.is_animating(room.seconds) and not room.reactions.overlay.is_animating(9)
 
 
-def test_a_badge_moves_away_from_a_neighbours_face():
-    room = Room(a=30, b=41)
-    room.show("hand_raise", "a")
-    room.show("hand_raise", "b")
-    assert [badge.left_is_taken for badge in room.reactions.overlay.badges] == [False, True]
+def test_an_effect_glides_after_the_heads_and_keeps_one_that_is_lost():
+    room = Room(a=30, b=70)
+    room.show("thumb_up", "b", 2)
+    room.seats = {"b": 50}
+    room.wait(1)
+    sender, other = room.reactions.overlay.bursts[0].heads
+    assert [round(100 * sender.at(at).centre[0]) for at in (1, 1.2, 2)] == [70, 55, 50]
+    assert other.at(2).centre[0] == pytest.approx(0.3)
 
 
 def test_someone_who_comes_back_under_another_id_keeps_their_place():
