@@ -1,0 +1,1 @@
+"""The motion model's training, from hands' joints over time."""
