@@ -23,8 +23,8 @@ FADE_IN_SECONDS = 0.3
 TAKE_OFF_SECONDS = 0.3  # an emoji first pops at the hand
 
 
-def shapes_at(overlay: Overlay, width: float, seconds: float) -> list[Shape]:
-    """From the back to the front, for a picture that is `width` times as wide as it is high."""
+def shapes_at(overlay: Overlay, width: float, seconds: float, behind: bool = False) -> list[Shape]:
+    """Those before people or those behind them, the farthest first, for a picture `width` times as wide as high."""
     bursts, still = sorted(overlay.playing(seconds), key=lambda burst: not burst.is_large), overlay.reduce_motion
     places = _resting_places([*overlay.badges, *overlay.playing(seconds)], width, seconds, still)
     shapes = [shape for burst in bursts for shape in _burst(burst, places[burst], width, seconds, still)]
@@ -35,7 +35,7 @@ def shapes_at(overlay: Overlay, width: float, seconds: float) -> list[Shape]:
         )
         place = _flying(badge.hand, places[badge], width, age)
         shapes.append(_popping(Sprite(picture, *place.centre, BADGE_SHARE * place.side), age))
-    return [shape for shape in shapes if shape.opacity > 0.004]
+    return [shape for shape in shapes if shape.behind == behind and shape.opacity > 0.004]
 
 
 def _stretched(box: Box, width: float) -> Box:
@@ -82,7 +82,7 @@ def _burst(burst: Burst, goal: Box, width: float, seconds: float, still: bool) -
     stage, tilt = Stage(width, heads, hand.centre, emoji, burst.seed), 14 * smoothstep(POP_SECONDS, -0.4, age)
     for shape in effect.shapes(stage, age):
         opacity = shape.opacity * fade
-        if isinstance(shape, Sprite) and shape.width > LARGE:
+        if isinstance(shape, Sprite) and shape.width > LARGE and not shape.behind:
             gap = stage.clearance(shape.x, shape.y, 0.8 * shape.width, 0.8 * shape.height)
             opacity *= smoothstep(-0.2 * min(shape.width, shape.height), 0, gap)
         yield shape if opacity == shape.opacity else shape._replace(opacity=opacity)

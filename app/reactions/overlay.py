@@ -97,6 +97,9 @@ class Overlay:
     def playing(self, seconds: float) -> tuple[Burst, ...]:
         return tuple(burst for burst in self.bursts if seconds < burst.ends)
 
+    def has_depth(self, seconds: float) -> bool:
+        return any(EFFECTS[burst.effect].has_depth for burst in self.playing(seconds))
+
     def is_visible(self, seconds: float) -> bool:
         return bool(self.badges or self.playing(seconds))
 

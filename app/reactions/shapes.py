@@ -1,6 +1,7 @@
 """The four shapes that effects are made of.
 
 Lengths are in picture heights, from the top left of the unmirrored picture. Colours are such as "#ffcc00".
+A shape lies in front of people, unless it is `behind` them.
 """
 
 import math
@@ -41,6 +42,7 @@ class Sprite(NamedTuple):
     opacity: float = 1
     degrees: float = 0
     rigid: bool = False  # it keeps its width and angle, so it is scaled once and then copied, at a fifth of the cost
+    behind: bool = False
 
     @property
     def height(self) -> float:
@@ -89,6 +91,7 @@ class Strokes(NamedTuple):
     width: float
     opacity: float = 1
     quick: bool = False  # too quick for the eye to miss smooth edges, which cost three times as much
+    behind: bool = False
 
     @property
     def bounds(self) -> Box:
@@ -121,6 +124,7 @@ class Beam(NamedTuple):
     core: str
     width: float
     opacity: float = 1
+    behind: bool = False
 
     def paint(self, view: View) -> None:
         along = QPointF(math.cos(self.radians) * view.facing, math.sin(self.radians))
@@ -145,6 +149,7 @@ class Wash(NamedTuple):
     colour: str  # with its strength first, such as "#cc000020"
     heads: tuple[Box, ...]
     opacity: float = 1
+    behind: bool = False
 
     def image(self, width_px: int, height_px: int, mirrored: bool = False) -> QImage:
         return _wash(self.colour, self.heads, width_px, height_px, mirrored)

@@ -52,6 +52,7 @@ class Effect:
     seconds: float
     still_seconds: float  # the moment that "Reduce motion" shows
     shapes: Callable[[Stage, float], Iterator[Shape]]  # a pure function of the stage and the seconds since the start
+    has_depth: bool = False  # some of its shapes are behind people, so the segmenter runs while it plays
 
 
 def smoothstep(start: float, end: float, value: float) -> float:

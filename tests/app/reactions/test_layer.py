@@ -29,12 +29,12 @@ def test_a_layer_on_yuv_looks_like_painting_on_the_picture(effect, seconds):
 
 def test_a_badge_touches_a_small_part_and_the_rest_keeps_its_values():
     layer = render_layer(Overlay(badges=(Badge("✋", 0),)), (WIDTH, HEIGHT), 9)
-    height, width = layer.yuva.shape[:2]
+    height, width = layer.planes[0].shape
     assert width * height < 0.05 * WIDTH * HEIGHT and not any(one % 2 for one in (layer.x, layer.y, width, height))
     before = planes_of(np.random.default_rng(0).integers(0, 256, (HEIGHT, WIDTH, 3), np.uint8))
     layer.lay_on_yuv(*(planes := [plane.copy() for plane in before]))
     covered = np.zeros((HEIGHT, WIDTH), bool)
-    covered[layer.y : layer.y + height, layer.x : layer.x + width] = layer.yuva[..., 3] > 0
+    covered[layer.y : layer.y + height, layer.x : layer.x + width] = layer.clear[0] < 255
     for plane, plain, step in zip(planes, before, (1, 2, 2), strict=True):
         assert (plane != plain).any() and (plane == plain)[~covered[::step, ::step]].all()
 
