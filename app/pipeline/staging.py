@@ -45,7 +45,7 @@ class Staging:
         self._loader = Thread(target=self._compositor.load, name="handcue-segmenter", daemon=True)
 
     def stage(self, frame: Frame, overlay: Overlay, blur: bool) -> Frame:
-        """The frame as others see it, but for what is drawn in front. The given one keeps its plain picture, and links to it."""
+        """The frame as others see it, but for what is drawn in front. The given one keeps its plain picture."""
         if not needs_staging(overlay, blur):
             self._layers.forget()
             return frame

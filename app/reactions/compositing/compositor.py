@@ -5,9 +5,9 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from handcue.app.reactions.layer import Layer, blend
 from handcue.app.reactions.compositing.person_mask import Matte, PersonMask, mean_around
 from handcue.app.reactions.compositing.yuv import Planes, enlarge, halved, thumbnail
+from handcue.app.reactions.layer import Layer, blend
 from handcue.app.support.errors import explain
 from handcue.inference.models.segmenter import Segmenter
 
