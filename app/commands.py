@@ -1,11 +1,12 @@
 """What the user can ask for. The window, the tray, the hotkeys and `handcue remote` all call this."""
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from handcue.app.settings_store import SettingsStore
-from handcue.app.state import Mode, State
+from handcue.app.state import State
+from handcue.app.switches import Switches
 
-HOUR_MS = 3600 * 1000
+HOUR_SECONDS = 3600
 
 
 class Commands(QObject):
@@ -15,25 +16,20 @@ class Commands(QObject):
     wrong_asked = Signal()
     lower_hand_asked = Signal()
     react_asked = Signal(str)
-    camera_switched = Signal()
+    camera_asked = Signal()
 
-    def __init__(self, state: State, settings: SettingsStore) -> None:
+    def __init__(self, state: State, settings: SettingsStore, switches: Switches) -> None:
         super().__init__()
-        self._state, self._settings = state, settings
-        self._pause_timer = QTimer(self, singleShot=True, interval=HOUR_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._pause_timer.timeout.connect(self.resume)
+        self._state, self._settings, self._switches = state, settings, switches
 
     def pause(self) -> None:
-        self._pause_timer.stop()
-        self._state.enter(Mode.PAUSED)
+        self._switches.pause()
 
     def pause_for_an_hour(self) -> None:
-        self._pause_timer.start()
-        self._state.enter(Mode.PAUSED)
+        self._switches.pause(HOUR_SECONDS)
 
     def resume(self) -> None:
-        self._pause_timer.stop()
-        self._state.leave(Mode.PAUSED)
+        self._switches.resume()
 
     def toggle_pause(self) -> None:
         (self.resume if self._state.paused else self.pause)()
@@ -43,13 +39,12 @@ class Commands(QObject):
         self._settings.change(quiet=quiet)
 
     def camera_on(self) -> None:
-        self.camera_switched.emit()
-        self._state.camera_on = True
+        self._switches.set_camera(True)
+        self.camera_asked.emit()
 
     def camera_off(self) -> None:
-        """Releases the device. The virtual camera goes black."""
-        self.camera_switched.emit()
-        self._state.camera_on = False
+        """Releases the device, in every running copy. The virtual camera goes black."""
+        self._switches.set_camera(False)
 
     def take_back(self) -> None:
         self.take_back_asked.emit()
@@ -66,6 +61,7 @@ class Commands(QObject):
         self.react_asked.emit(emoji)
 
     def status(self) -> dict[str, bool | str]:
+        self._switches.follow()
         state = self._state
         return {
             "paused": state.paused,
@@ -75,8 +71,6 @@ class Commands(QObject):
             "quiet": self._settings.current.quiet,
             "mode": state.mode.name.lower(),
             "virtual_camera": state.virtual_camera,
+            "meeting": state.meeting,
             "fault": state.fault,
         }
-
-    def close(self) -> None:
-        self._pause_timer.stop()

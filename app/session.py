@@ -17,10 +17,14 @@ from handcue.app.settings_store import SettingsStore
 from handcue.app.sources.source import Source
 from handcue.app.state import Messages, Mode, State
 from handcue.app.support import home
+from handcue.app.support.garbage import GarbageCollector
+from handcue.app.switches import Switches
 from handcue.inference import HandcueError, Reaction, Recognizer, Result
 from handcue.inference.captures.capture import Moment
 from handcue.inference.gestures import EMOJI, title
 from handcue.inference.personalization.personalization import Personalization
+
+CAMERA_WAITS = "The camera is off, because settings.json could not be read. Check its settings, and switch it on."
 
 
 class Session(QObject):
@@ -30,12 +34,17 @@ class Session(QObject):
 
     def __init__(self, recognizer: Recognizer, source: Source | None, mask_model: Path | None = None) -> None:
         super().__init__()
+        self._garbage = GarbageCollector()
         self.state, self.messages = State(), Messages()
         self._warned_early.connect(self.messages.warning, Qt.ConnectionType.QueuedConnection)  # no window listens yet
         self.settings = SettingsStore(home.settings_path(), self._warned_early.emit)
+        self.switches = Switches(self.state, self._warned_early.emit)
+        if not self.settings.is_camera_known:
+            self.switches.set_camera(False)
+            self._warned_early.emit(CAMERA_WAITS)
         self.captures = Captures(self.state, self.messages, self.settings, mask_model)
-        self.commands = Commands(self.state, self.settings)
-        self.pipeline, self.reactions = Pipeline(), Reactions()
+        self.commands = Commands(self.state, self.settings, self.switches)
+        self.pipeline, self.reactions = Pipeline(self.switches.is_camera_off), Reactions()
         self.player = Player(source, self.pipeline, self.state, self.settings, self.messages)
         self.meeting = MeetingLink(self.settings, self.state, self.messages)
         self.desktop = Desktop(self.commands, self.state, self.settings, self.messages)
@@ -50,10 +59,15 @@ class Session(QObject):
         self._enrol()
         self.player.start(in_background)
 
+    def stop_picture(self) -> None:
+        self.player.close()
+        self.pipeline.close()
+
     def close(self) -> None:
-        for part in (self.desktop, self.meeting, self.player, self.pipeline, self.captures, self.commands):
+        """The picture stops first, since the rest may take a while. The tray outlasts the meeting's last warning."""
+        self.stop_picture()
+        for part in (self.switches, self.meeting, self.desktop, self.captures, self.settings, self._garbage):
             part.close()
-        self.settings.close()
 
     def _connect(self) -> None:
         commands, pipeline, reactions, captures = self.commands, self.pipeline, self.reactions, self.captures
@@ -61,7 +75,7 @@ class Session(QObject):
         self.state.changed.connect(self._set_recognizer)
         self.player.changed.connect(reactions.clear)
         self.player.demo_ending.connect(lambda: reactions.set_raised(False))
-        commands.camera_switched.connect(self.player.end_standby)
+        commands.camera_asked.connect(self.player.end_standby)
         commands.take_back_asked.connect(reactions.take_back)
         commands.lower_hand_asked.connect(reactions.lower)
         commands.react_asked.connect(self._react)

@@ -33,6 +33,7 @@ class SettingsStore(QObject):
         super().__init__()
         self._path, self._file, self._tasks = path, SettingsFile(path, warn), TaskQueue()
         self.current = self._saving = self._file.current
+        self.is_camera_known = self._file.is_camera_known  # at the start
         self._is_syncing = self._sync_again = False
         self._tasks.failed.connect(warn)
         self._watcher = QFileSystemWatcher(self)

@@ -1,4 +1,4 @@
-"""What the app is doing now, and what it has to tell the user. Nothing here is stored."""
+"""What the app is doing now, and what it has to tell the user."""
 
 from collections.abc import Mapping
 from enum import IntEnum
@@ -49,6 +49,7 @@ class State(QObject):
     hand_raised = _Observed(False)
     is_explaining = _Observed(False)  # the window shows how it works
     is_demo = _Observed(False)
+    meeting = _Observed("")  # the app whose own buttons are in reach, while it is in a call
     virtual_camera = _Observed("")  # the device's name, while it is open
     virtual_camera_fault = _Observed("")
     gestures = _Observed[Mapping[str, str]](EMOJI)  # each one's emoji, with those that the user taught
@@ -75,4 +76,5 @@ class Messages(QObject):
     """Any thread may emit them."""
 
     warning = Signal(str)  # something that the user should read
+    notification = Signal(str)  # for the desktop to show, while the user is not looking at the window
     status = Signal(str)  # what just happened; it may be missed

@@ -84,9 +84,10 @@ def launch(
         stack.enter_context(_quitting_on_signals())
         session = stack.enter_context(closing(Session(Recognizer(model), source, mask_model)))
         window = stack.enter_context(closing(LazyWindow(session, capture_label)))
+        stack.callback(session.stop_picture)  # before the window closes, which may wait for a dialog's work
         session.desktop.show_window.connect(window.bring_up)
         if not in_background:
             window.bring_up()
-        session.start(in_background)
         session.desktop.start(application, server)
+        session.start(in_background)
         application.exec()

@@ -1,16 +1,21 @@
 """Joins the tray, the hotkeys and `handcue remote` to the user's commands."""
 
+import sys
+from functools import partial
+
 from PySide6.QtCore import QMetaObject, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from handcue.app.commands import Commands
 from handcue.app.desktop.hotkeys.hotkeys import Hotkeys
+from handcue.app.desktop.notifications import notify_without_tray
 from handcue.app.desktop.remote import SHOW
 from handcue.app.desktop.remote_server import RemoteServer
 from handcue.app.desktop.tray import Tray
 from handcue.app.reactions.emoji import qualified
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import Messages, State
+from handcue.app.support.task_queue import TaskQueue
 from handcue.inference.errors import HandcueError
 
 STILL_RUNNING = "Handcue keeps running in the tray. Click its icon to open it, or choose Quit in its menu."
@@ -24,7 +29,7 @@ class Desktop(QObject):
     def __init__(self, commands: Commands, state: State, settings: SettingsStore, messages: Messages) -> None:
         super().__init__()
         self._commands, self._state, self._settings, self._messages = commands, state, settings, messages
-        self._was_active = False
+        self._was_active, self._tasks = False, TaskQueue()
         self.hotkeys = Hotkeys(commands, settings)
         self.tray: Tray | None = None
         self._connections: list[QMetaObject.Connection] = []  # to the application, which outlives this
@@ -39,6 +44,7 @@ class Desktop(QObject):
             application.applicationStateChanged.connect(self._on_application_state),
         ]
         self._messages.warning.connect(self._on_warning)
+        self._messages.notification.connect(self._notify)
         server.serve(self.carry_out)
         if server.fault:
             self._messages.warning.emit(server.fault)
@@ -51,6 +57,7 @@ class Desktop(QObject):
             QObject.disconnect(self._connections.pop())
         if self.tray:
             self.tray.close()
+        self._tasks.close()
 
     def carry_out(self, words: list[str]) -> object:
         """A command of `handcue remote`. Returns the status after it."""
@@ -96,5 +103,12 @@ class Desktop(QObject):
         self._was_active = is_active
 
     def _on_warning(self, text: str) -> None:
-        if self.tray and not QApplication.activeWindow():
+        if not QApplication.activeWindow():
+            self._notify(text)
+
+    def _notify(self, text: str) -> None:
+        if self.tray:
             self.tray.notify(text)
+        if sys.platform == "linux" and not Tray.isSystemTrayAvailable():
+            print(f"handcue: {text}", file=sys.stderr)
+            self._tasks.run(partial(notify_without_tray, text))

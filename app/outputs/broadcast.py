@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import closing, suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -106,6 +107,7 @@ class Broadcast:
                 self._is_black = not frame and not layer
             self._set_status(OutputStatus(self._camera.name, is_read=self._is_read(readers)))
         except Exception as error:
+            self._is_black |= isinstance(error, OSError)  # the device takes no more
             self._release()
             self._next_try = time.monotonic() + RETRY_SECONDS
             self._set_status(OutputStatus(fault=explain(error)))
@@ -134,7 +136,10 @@ class Broadcast:
     def _release(self) -> None:
         camera, self._camera, self._next_try = self._camera, None, 0
         if camera:
-            camera.close()
+            with closing(camera), suppress(OSError):
+                if not self._is_black:  # or a meeting would go on showing the last picture
+                    self._canvas.show(None)
+                    camera.send(self._canvas.i420)
 
     def _set_status(self, status: OutputStatus) -> None:
         if status != self._status:

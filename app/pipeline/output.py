@@ -19,13 +19,13 @@ class Output:
         self._broadcast, self._layers = Broadcast(report), Layers(on_error)
         self._held: Frame | None = None
 
-    def send(self, frame: Frame | None, controls: Controls, has_fault: bool) -> float | None:
+    def send(self, frame: Frame | None, controls: Controls, is_black: bool) -> float | None:
         """Returns how soon to call it again without a frame."""
         if controls.output_device is None or controls.source is None:
             self._held = None
             self._broadcast.close()
             return None
-        now, has_picture = time.monotonic(), controls.is_playing and not has_fault and not controls.is_withheld
+        now, has_picture = time.monotonic(), controls.is_playing and not is_black and not controls.is_withheld
         held = frame or self._held
         shown = held if held and has_picture and now - held.seconds < HOLD_SECONDS else None
         if shown or not has_picture or self._broadcast.is_open:  # else it opens at the size of the first frame
@@ -39,5 +39,5 @@ class Output:
         return ANIMATING_SECONDS if controls.overlay.is_animating(now) else IDLE_SECONDS
 
     def close(self) -> None:
-        self._layers.close()
         self._broadcast.close()
+        self._layers.close()

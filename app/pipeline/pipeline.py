@@ -4,6 +4,7 @@ Each step has a thread and takes only the newest frame, so a later step cannot h
 """
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -39,9 +40,10 @@ class Pipeline(QObject):
     warning = Signal(str)
     _faults_changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, is_camera_off: Callable[[], bool]) -> None:
+        """`is_camera_off` is asked before each frame is sent: another copy may have switched it."""
         super().__init__()
-        self.controls = Controls()
+        self.controls, self._is_camera_off = Controls(), is_camera_off
         self.previews: Latest[Preview] = Latest()
         self._faults = {"source": "", "recognition": ""}
         self._faults_changed.connect(self._report_fault, Qt.ConnectionType.QueuedConnection)
@@ -52,7 +54,7 @@ class Pipeline(QObject):
         self._recognition = Recognition(self.looked.emit, partial(self._set_fault, "recognition"))
         self._output = Output(self.output_changed.emit, self.warning.emit)
         self._looking: Worker[Frame] = Worker("recognition", self._look, self.warning.emit)
-        self._sending: Worker[Frame] = Worker("output", self._send, self.warning.emit)
+        self._sending: Worker[Frame] = Worker("output", self._send, self.warning.emit, self._output.close)
 
     def play(self, source: Source, is_playing: bool = True, is_withheld: bool = False) -> None:
         """If it is not playing, its device is released. If it is withheld, the virtual camera gets black."""
@@ -106,7 +108,6 @@ class Pipeline(QObject):
         self._watchdog.stop()
         self._stop_source.set()
         self._sending.close()
-        self._output.close()
         self._looking.close()
         if self._reader:
             self._reader.join(JOIN_SECONDS)
@@ -143,7 +144,7 @@ class Pipeline(QObject):
         controls = self.controls
         frame = frame if frame and frame.seconds >= controls.started else None
         try:
-            return self._output.send(frame, controls, bool(self._faults["source"]))
+            return self._output.send(frame, controls, bool(self._faults["source"]) or self._is_camera_off())
         finally:
             if frame:
                 self._pass_on(frame)

@@ -6,10 +6,12 @@ from handcue.app.outputs.broadcast import OutputStatus
 from handcue.app.pipeline.pipeline import Pipeline
 from handcue.app.settings_store import SettingsStore
 from handcue.app.sources.camera import Camera, ask_permission
+from handcue.app.sources.file import FileSource
 from handcue.app.sources.source import DEMO, Source
 from handcue.app.state import Messages, Mode, State
 
 DEMO_WITHHELD = "The demo is not sent to the virtual camera. To send it, switch the virtual camera off and on."
+CAME_ON = "Your webcam is on"
 
 
 class Player(QObject):
@@ -27,6 +29,7 @@ class Player(QObject):
         self._output = OutputStatus()
         self._playing: tuple[object, ...] = ()
         self._is_started = self._is_on_standby = self._has_meeting = self._is_withheld = False
+        self._is_window_coming = False
         self._was_given = source is not None
         state.is_demo = self.source == DEMO
         pipeline.output_changed.connect(self._on_output)
@@ -34,22 +37,24 @@ class Player(QObject):
             signal.connect(self._update)
 
     def start(self, in_background: bool = False) -> None:
-        """In the background, the camera is off until the user asks for it or a meeting does."""
+        """In the background, the camera stays closed until the user asks for it or a meeting does."""
         if not self._is_started:
             self._is_started, self._is_on_standby = True, in_background and not self._was_given
+            self._is_window_coming = not in_background
             self._select(self.source)
+            self._is_window_coming = False
 
     def play(self, source: Source) -> None:
-        """The user's choice. A camera that is picked by name is remembered."""
+        """The user's choice. A camera that is picked by name is remembered. One that is switched off stays off."""
         self._select(source)
         self.end_standby()
-        self._state.camera_on = True
         if isinstance(source, Camera) and source.device:
             self._settings.change(camera=source.device)
 
     def end_standby(self) -> None:
-        """The user has taken over the camera's switch."""
+        """The user has asked for the camera."""
         self._is_on_standby = False
+        self._update()
 
     def set_meeting_found(self, found: bool) -> None:
         self._has_meeting = found
@@ -83,17 +88,15 @@ class Player(QObject):
         if self._settings.current.virtual_camera and output == OutputStatus():
             return False  # it will soon be known whether anyone reads it
         if output.is_read is None:
-            return is_reacting or bool(output.device)
+            return (self._has_meeting or not self._is_on_standby) and (is_reacting or bool(output.device))
         return output.is_read or (is_reacting and self._has_meeting)
 
     def _update(self) -> None:
-        """Setting the state calls this again, so it is set only before and after the work."""
+        """Setting the state calls this again, so it is set only after the work."""
         if not self._is_started:
             return
         state, settings = self._state, self._settings.current
-        if self._is_on_standby:
-            self._is_on_standby = not self._pipeline.controls.view_wh
-            state.camera_on = not self._is_on_standby or self._has_meeting or self._output.is_read is not None
+        self._is_on_standby &= not self._pipeline.controls.view_wh
         self._is_withheld &= settings.virtual_camera
         source = self.source.set_up(settings) if isinstance(self.source, Camera) else self.source
         is_open = state.camera_on and self._is_needed()
@@ -104,4 +107,11 @@ class Player(QObject):
                 ask_permission()
             self._pipeline.play(source, is_open, self._is_withheld)
         self._pipeline.set_output(settings.output_device if settings.virtual_camera else None)
-        state.camera_open = is_open
+        was_open, state.camera_open = state.camera_open, is_open
+        if is_open and not was_open:
+            self._tell_if_unseen()
+
+    def _tell_if_unseen(self) -> None:
+        if not (self._pipeline.controls.view_wh or self._is_window_coming or isinstance(self.source, FileSource)):
+            why = ": a program is using the virtual camera." if self._output.is_read else ", to watch for gestures."
+            self._messages.notification.emit(CAME_ON + why)

@@ -48,11 +48,18 @@ class Worker(Latest[T]):
     """A thread that works on the newest value. No exception ends it.
 
     `work` gets None when it is woken or its wait is over, and returns how long to wait next: None for no limit.
+    `finish` is the last thing that the thread does.
     """
 
-    def __init__(self, name: str, work: Callable[[T | None], float | None], on_error: Callable[[str], object]) -> None:
+    def __init__(
+        self,
+        name: str,
+        work: Callable[[T | None], float | None],
+        on_error: Callable[[str], object],
+        finish: Callable[[], object] = lambda: None,
+    ) -> None:
         super().__init__()
-        self._work, self._on_error, self._is_closed = work, on_error, False
+        self._work, self._on_error, self._finish, self._is_closed = work, on_error, finish, False
         self._thread = Thread(target=self._run, name=f"handcue-{name}", daemon=True)
         self._thread.start()
 
@@ -66,6 +73,7 @@ class Worker(Latest[T]):
         while True:
             value = self.take(timeout)
             if self._is_closed:
+                self._finish()
                 return
             try:
                 timeout = self._work(value)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
+from handcue.app.settings import Settings
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import Mode, State
 from handcue.app.ui.widgets import button, filled, icon, named
@@ -12,14 +13,18 @@ from handcue.app.ui.widgets.bindings import follow
 from handcue.app.ui.widgets.controls import action_button, of_kind
 
 
-def audience(state: State, virtual_camera: bool) -> tuple[str, str, str]:
+def audience(state: State, settings: Settings) -> tuple[str, str, str]:
     """Who sees the reactions: the words, an icon and its colour."""
     if state.mode >= Mode.CAPTURING:
         return "Reactions are held back", "capture", "accent"
     if state.virtual_camera:
         return "Virtual camera is on", "check", "good"
-    if virtual_camera and state.virtual_camera_fault:
+    if settings.virtual_camera and state.virtual_camera_fault:
         return "Virtual camera failed", "warning", "danger"
+    if settings.virtual_camera:
+        return "Virtual camera is starting", "clock", "muted"
+    if settings.meeting is not None and not state.is_demo:  # keys may be sent even while no meeting is found
+        return f"Reactions go to {state.meeting or 'your meeting'}", "people", "good" if state.meeting else "muted"
     return "Only you see this", "info", "muted"
 
 
@@ -50,8 +55,8 @@ class TopBar(QWidget):
         follow(self, self._refresh, state.changed, settings.changed)
 
     def _refresh(self) -> None:
-        text, icon_name, colour = audience(self._state, self._settings.current.virtual_camera)
-        self.status.setText(f" {text}")
+        text, icon_name, colour = audience(self._state, self._settings.current)
+        self.status.setText(f" {text}".replace("&", "&&"))
         self.status.setIcon(icon(icon_name, colour))
         self._meter.setVisible(self._settings.current.show_meter)
 

@@ -32,11 +32,12 @@ def read_file(path: Path) -> bytes:
 
 def decode_text(data: bytes, name: object) -> str:
     """In whatever encoding an editor or a spreadsheet saved it."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    if (text := from_bytes(data).best()) is None:
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)
+    if found["encoding"] is None:
         raise HandcueError(f"{name}: not a text file")
-    return str(text)
+    return data.decode(found["encoding"], errors="replace")
 
 
 def read_text(path: Path) -> str:
@@ -52,6 +53,17 @@ def refuse_overwrite(path: Path, force: bool) -> None:
 def existing_parent(path: Path) -> Path:
     """The nearest folder above a path that may not have been made yet."""
     return next(parent for parent in path.absolute().parents if parent.exists())
+
+
+def can_write_in(folder: Path) -> bool:
+    """The folder may not have been made yet."""
+    name = f".{uuid.uuid4().hex}.part"
+    try:
+        (probe := existing_parent(folder / name) / name).touch()
+        probe.unlink()
+    except OSError:
+        return False
+    return True
 
 
 def write_durably(path: Path, data: bytes) -> None:

@@ -6,6 +6,7 @@ from displays import Screen, x_server
 from handcue.app.commands import Commands
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import Messages, State
+from handcue.app.switches import Switches
 
 
 @pytest.fixture
@@ -25,9 +26,10 @@ def parts(qtbot, home):
     messages.warning.connect(warnings.append)
     messages.status.connect(statuses.append)
     settings = SettingsStore(home / "settings.json", messages.warning.emit)
-    commands = Commands(state, settings)
+    switches = Switches(state, messages.warning.emit)
+    commands = Commands(state, settings, switches)
     yield SimpleNamespace(
         state=state, messages=messages, settings=settings, commands=commands, warnings=warnings, statuses=statuses
     )
-    commands.close()
+    switches.close()
     settings.close()

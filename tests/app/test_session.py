@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from scenery import ROOM, scene
 
@@ -31,14 +33,14 @@ def wait_for_looks(qtbot, session, count):
 
 
 def test_a_pause_for_an_hour_ends_by_itself_and_a_plain_one_does_not(new_session, qtbot, monkeypatch):
-    monkeypatch.setattr(commands, "HOUR_MS", 1)
+    monkeypatch.setattr(commands, "HOUR_SECONDS", 0.5)
     session = new_session()
     session.commands.pause_for_an_hour()
     assert session.commands.status()["paused"]
     qtbot.waitUntil(lambda: session.state.mode is Mode.REACTING)
     session.commands.pause_for_an_hour()
     session.commands.pause()
-    qtbot.wait(100)
+    qtbot.wait(1800)
     assert session.state.paused
 
 
@@ -114,4 +116,18 @@ def test_a_broken_settings_file_is_told_once_someone_listens(new_session, home, 
     home.mkdir()
     (home / "settings.json").write_text("{")
     session = new_session()
-    qtbot.waitSignal(session.messages.warning, check_params_cb=lambda text: "was broken" in text).wait()
+    qtbot.waitSignal(session.messages.warning, check_params_cb=lambda text: "is broken" in text).wait()
+
+
+def test_garbage_is_collected_on_the_gui_thread_alone(session, qtbot):
+    class Cycle:
+        def __init__(self):
+            self.own = self
+
+        def __del__(self):
+            died_on.add(threading.current_thread())
+
+    died_on = set()
+    (other := threading.Thread(target=lambda: [Cycle() and None for _ in range(5000)])).start()
+    other.join()
+    qtbot.waitUntil(lambda: died_on == {threading.main_thread()}, timeout=WAIT_MS)

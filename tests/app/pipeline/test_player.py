@@ -74,7 +74,7 @@ def test_a_browser_that_lists_cameras_does_not_light_it(at_login, virtual_camera
 
 def test_where_readers_are_unknown_it_waits_for_a_meeting_or_the_user(at_login, light):
     session = at_login(readers=None)
-    assert not session.state.camera_on
+    light(session, False)
     for found in (True, False):
         session.player.set_meeting_found(found)
         light(session, found)

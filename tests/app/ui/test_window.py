@@ -16,7 +16,9 @@ from PySide6.QtWidgets import (
 )
 from scenery import ROOM, scene
 
+from handcue.app.outputs.meeting.link import MeetingLink
 from handcue.app.reactions.sprites import pixels
+from handcue.app.settings import Meeting
 from handcue.app.sources.source import DEMO
 from handcue.app.state import Mode
 from handcue.app.ui.captures.gallery import Gallery
@@ -245,10 +247,23 @@ def test_settings_apply_and_show_what_is_true(window, tmp_path):
     assert control(window, "Model").currentText() == "Shipped with Handcue"
 
 
-def test_a_broken_settings_file_is_reported(open_window, home):
+def test_a_broken_settings_file_is_reported_and_the_camera_waits(open_window, home, qtbot):
     home.mkdir()
     (home / "settings.json").write_text("{")
-    assert "was broken" in open_window().stage.toasts.notices[-1].text
+    window = open_window(wait=False)
+    qtbot.waitUntil(lambda: any("is broken" in notice.text for notice in window.stage.toasts.notices))
+    assert window.no_picture.camera_button.isVisible() and not window.session.state.camera_open
+
+
+def test_only_you_see_this_is_said_only_while_nothing_goes_out(open_window, virtual_camera, monkeypatch):
+    monkeypatch.setattr(MeetingLink, "run", lambda *_: None)
+    window = open_window(wait=False)
+    settings, status = window.session.settings, window.top_bar.status
+    for change in ({"meeting": Meeting()}, {"virtual_camera": True}):
+        assert "Only you" in status.text()
+        settings.change(**change)
+        assert "Only you" not in status.text()
+        settings.change(meeting=None, virtual_camera=False)
 
 
 def every_page(window):
