@@ -103,6 +103,7 @@ class Session(QObject):
         if settings.model != self._model:
             self._load_model(settings.model)
         self.reactions.configure(settings.effects, settings.two_hand_effects, settings.reduce_motion)
+        self.pipeline.set_blur(settings.blur)
         known = EMOJI | self._recognizer.taught | self._taught
         self.state.gestures = {name: settings.emoji.get(name) or emoji for name, emoji in known.items()}
         self._set_recognizer()

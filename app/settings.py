@@ -16,7 +16,7 @@ from handcue.inference.results import DEFAULT_THRESHOLD, Options
 VERSION = 2
 MAX_SENSITIVITY = 4  # steps either side of the default
 THRESHOLD_STEP = 0.05
-GUARDING = frozenset({"camera", "output_device"})  # their defaults could send a picture that the user did not choose
+GUARDING = frozenset({"camera", "output_device", "blur"})  # their defaults could send what the user did not choose
 
 Resolution = Literal[360, 480, 720, 1080]  # lines
 Rotation = Literal[0, 90, 180, 270]
@@ -63,6 +63,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     model: str = ""  # a file or folder; empty for the shipped one
     virtual_camera: bool = False
     output_device: str = ""  # empty to choose one automatically
+    blur: bool = False  # of the room
     meeting: Meeting | None = None
     taught_apps: dict[str, TaughtApp] = {}  # by name
     speak: bool = False

@@ -76,5 +76,6 @@ class Messages(QObject):
     """Any thread may emit them."""
 
     warning = Signal(str)  # something that the user should read
+    withdrawn = Signal(str)  # a warning that is no longer true
     notification = Signal(str)  # for the desktop to show, while the user is not looking at the window
     status = Signal(str)  # what just happened; it may be missed

@@ -21,6 +21,7 @@ class Controls:
     output_device: str | None = None  # None for no virtual camera, and empty for the best
     is_withheld: bool = False  # the virtual camera gets black, whatever plays
     overlay: Overlay = field(default_factory=Overlay)
+    blur: bool = False  # of the room, in the virtual camera and the window
     view_wh: tuple[int, int] | None = None  # None while nobody can see the window
     previews_every_frame: bool = True
     background: Background | None = None

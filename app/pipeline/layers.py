@@ -19,7 +19,9 @@ class _Order(NamedTuple):
 class Layers:
     """Its methods are for the output thread."""
 
-    def __init__(self, on_error: Callable[[str], object]) -> None:
+    def __init__(self, on_error: Callable[[str], object], behind: bool = False) -> None:
+        """It draws what is in front of people, or else what is behind them."""
+        self._behind = behind
         self._worker: Worker[_Order] = Worker("effects", self._draw, on_error)
         self._drawn: tuple[_Order, Layer | None] | None = None
         self._ordered: _Order | None = None
@@ -29,9 +31,12 @@ class Layers:
         """The last one drawn, if it fits. Later ones are drawn at this size."""
         self._size_wh = size_wh
         if not overlay.is_visible(time.monotonic()):
-            self._drawn = self._ordered = None
+            self.forget()
         drawn = self._drawn
         return drawn[1] if drawn and drawn[0].size_wh == size_wh else None
+
+    def forget(self) -> None:
+        self._drawn = self._ordered = None
 
     def prepare(self, overlay: Overlay) -> None:
         """Starts on the layer for the next frame. One that stands still is drawn once."""
@@ -47,5 +52,5 @@ class Layers:
 
     def _draw(self, order: _Order | None) -> None:
         if order:
-            layer = render_layer(*order)
+            layer = render_layer(*order, self._behind)
             self._drawn = (order, layer) if self._ordered else None

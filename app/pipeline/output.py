@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from handcue.app.outputs.broadcast import Broadcast, OutputStatus
 from handcue.app.pipeline.controls import Controls
 from handcue.app.pipeline.layers import Layers
+from handcue.app.pipeline.staging import Staging
 from handcue.app.sources.frame import DamagedFrame, Frame
 
 HOLD_SECONDS = 4  # the last picture stays while cameras are changed; it must not stay frozen in the meeting
@@ -16,7 +18,7 @@ ANIMATING_SECONDS, IDLE_SECONDS = 0.05, 0.25
 
 class Output:
     def __init__(self, report: Callable[[OutputStatus], object], on_error: Callable[[str], object]) -> None:
-        self._broadcast, self._layers = Broadcast(report), Layers(on_error)
+        self._broadcast, self._layers, self._staging = Broadcast(report), Layers(on_error), Staging(on_error)
         self._held: Frame | None = None
 
     def send(self, frame: Frame | None, controls: Controls, is_black: bool) -> float | None:
@@ -31,13 +33,21 @@ class Output:
         if shown or not has_picture or self._broadcast.is_open:  # else it opens at the size of the first frame
             layer_for = partial(self._layers.newest, controls.overlay)
             try:
-                self._broadcast.send(controls.output_device, shown, controls.source.expected_wh, layer_for)
+                staged = shown and self._staging.stage(shown, controls.overlay, controls.blur)
+                self._broadcast.send(controls.output_device, staged, controls.source.expected_wh, layer_for)
                 self._held = shown
             except DamagedFrame:
                 pass
             self._layers.prepare(controls.overlay)
         return ANIMATING_SECONDS if controls.overlay.is_animating(now) else IDLE_SECONDS
 
+    def stage_for_window(self, frame: Frame, controls: Controls) -> None:
+        """Unless that was done as it was sent."""
+        if controls.view_wh and frame.staged is None:
+            with suppress(DamagedFrame):
+                self._staging.stage(frame, controls.overlay, controls.blur)
+
     def close(self) -> None:
         self._broadcast.close()
         self._layers.close()
+        self._staging.close()

@@ -16,6 +16,7 @@ from handcue.app.outputs.broadcast import OutputStatus
 from handcue.app.pipeline.controls import Controls
 from handcue.app.pipeline.output import Output
 from handcue.app.pipeline.recognition import Preview, Recognition
+from handcue.app.pipeline.staging import needs_staging
 from handcue.app.pipeline.worker import JOIN_SECONDS, Latest, Worker
 from handcue.app.reactions.overlay import Overlay
 from handcue.app.sources.feed import Fault, feed
@@ -92,6 +93,11 @@ class Pipeline(QObject):
     def set_overlay(self, overlay: Overlay) -> None:
         self.controls = replace(self.controls, overlay=overlay)
 
+    def set_blur(self, blur: bool) -> None:
+        if blur != self.controls.blur:
+            self.controls = replace(self.controls, blur=blur)
+            self._sending.wake()
+
     def set_view(self, view_wh: tuple[int, int] | None, every_frame: bool = True) -> None:
         """The previews' size in device pixels, or None while nobody can see them.
 
@@ -136,8 +142,10 @@ class Pipeline(QObject):
             self._heard = time.monotonic()
             self._set_fault("source", event.message if isinstance(event, Fault) else "")
             if isinstance(event, Frame):
-                event.is_for_window = self.controls.view_wh is not None
-                (self._pass_on if self.controls.output_device is None else self._sending.put)(event)
+                controls = self.controls
+                event.is_for_window = controls.view_wh is not None
+                is_staged = event.is_for_window and needs_staging(controls.overlay, controls.blur)
+                (self._sending.put if is_staged or controls.output_device is not None else self._pass_on)(event)
 
     def _send(self, frame: Frame | None) -> float | None:
         """Output thread."""
@@ -147,6 +155,7 @@ class Pipeline(QObject):
             return self._output.send(frame, controls, bool(self._faults["source"]) or self._is_camera_off())
         finally:
             if frame:
+                self._output.stage_for_window(frame, controls)
                 self._pass_on(frame)
 
     def _pass_on(self, frame: Frame) -> None:

@@ -64,6 +64,7 @@ class Frame:
         self.is_damaged: bool | None = None  # known once it is decoded
         self._picture, self._orientation = picture, orientation
         self.is_for_window = False  # which takes BGRA, and a JPEG gives that as soon as BGR
+        self.staged: Frame | None = None  # with its blur and the effects behind people, if it has any
         self._upright: Image | None = None
 
     def fingerprint(self) -> bytes:

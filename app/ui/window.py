@@ -111,6 +111,7 @@ class Window(Views):
         session.captures.asked.connect(self.ask)
         session.pipeline.looked.connect(self.stage.look)
         session.messages.warning.connect(self.stage.toasts.warn)
+        session.messages.withdrawn.connect(self.stage.toasts.withdraw)
         session.messages.status.connect(self.stage.toasts.show_status)
         session.reactions.sent.connect(self._announce_reaction)
 

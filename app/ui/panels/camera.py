@@ -67,7 +67,14 @@ def virtual_camera_card(state: State, settings: SettingsStore) -> QFrame:
     device = Choice(
         changed, lambda: settings.current.output_device, lambda name: settings.change(output_device=name), devices
     )
-    made = card(on, status, CheckList(state, "output", with_passed=False), form(("Output device", device)))
+    blur = bound_switch(
+        "Blur my room",
+        changed,
+        lambda: settings.current.blur,
+        lambda on: settings.change(blur=on),
+        "Turn the meeting's own blur off: it erases effects.",
+    )
+    made = card(on, status, CheckList(state, "output", with_passed=False), form(("Output device", device)), blur)
     follow(status, refresh, state.changed)
     return made
 

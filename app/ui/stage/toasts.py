@@ -75,6 +75,11 @@ class Toasts(QObject):
     def warn(self, text: str) -> None:
         self.add(Notice(text))
 
+    def withdraw(self, text: str) -> None:
+        if Notice(text) in self.notices:
+            self.notices.remove(Notice(text))
+            self._lay_out()
+
     def add(self, notice: Notice) -> None:
         """It replaces one that says the same."""
         if notice in self.notices:
