@@ -8,7 +8,7 @@ import signal
 import sys
 from pathlib import Path
 
-from handcue.app.cli import captures, remote
+from handcue.app.cli import captures, remote, render
 from handcue.app.cli.problems import Problems
 from handcue.app.cli.training import evaluate, harden, study, train
 from handcue.inference.errors import HandcueError
@@ -75,6 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     capture = commands.add_parser("capture", parents=[model, source, window], help="open the window in capture mode")
     capture.add_argument("--label", default="none", metavar="NAME", help="of the captures (default: none)")
 
+    render.add_to(commands, model)
     captures.add_to(commands)
     commands.add_parser("doctor", parents=[model], help="check this machine").set_defaults(run=_doctor)
     remote.add_to(commands)

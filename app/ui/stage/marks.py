@@ -1,6 +1,6 @@
 """What is drawn on the picture for the user alone: the hold ring, boxes, joints and lines of text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
@@ -8,10 +8,12 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPen, Q
 
 from handcue.app.pipeline.recognition import Preview
 from handcue.app.reactions.sprites import blank
-from handcue.inference import Box, Hand
+from handcue.inference import Box, Hand, Result
+from handcue.inference.geometry import Image
 from handcue.inference.gestures import NONE, title
 
 AMBER, FAINT, SHADE = QColor("#ffc53d"), QColor(255, 255, 255, 120), QColor(16, 17, 24, 215)
+WORTH_NAMING = 0.1  # a score
 _FINGERS = [(0, *range(first, first + 4)) for first in (1, 5, 9, 13, 17)]  # MediaPipe's joints, from the wrist
 _FINGER_COLOURS = ("#ff7a85", "#ffc53d", "#5ddb94", "#5cc8ff", "#b3a6ff")
 
@@ -68,14 +70,43 @@ def paint_joints(painter: QPainter, joints: Sequence[QPointF], width: float) -> 
 
 
 def _label(hand: Hand) -> str:
-    return title(hand.gesture) + (f" ({hand.ignored})" if hand.ignored else "")
+    return title(hand.gesture) + (f" ({hand.ignored})" if hand.ignored else "") if hand.gesture != NONE else ""
+
+
+def _label_with_score(hand: Hand) -> str:
+    """A hand that is no gesture shows the one that it comes nearest to."""
+    if label := _label(hand):
+        return f"{label} {hand.score:.2f}"
+    nearest = max((pose for pose in hand.scores if pose != NONE), key=hand.scores.__getitem__, default=None)
+    return f"{title(nearest)}? {hand.score:.2f}" if nearest and hand.score >= WORTH_NAMING else f"{hand.score:.2f}"
 
 
 def paint_hands(painter: QPainter, area: QRectF, preview: Preview, boxes: bool, joints: bool, px: float) -> None:
     """On the mirrored picture that lies in the area."""
     scale = area.width() / preview.frame_wh[0]
     to_view = QTransform(-scale, 0, 0, scale, area.right(), area.top())
+    _paint(painter, area, to_view, preview, boxes, joints, px, _label)
 
+
+def paint_result(frame_bgra: Image, result: Result) -> None:
+    """Boxes, joints and scores, on the frame in which they were found."""
+    image = QImage(frame_bgra.data, *frame_bgra.shape[1::-1], QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        px = max(image.height() / 32, 12)
+        _paint(painter, QRectF(image.rect()), QTransform(), result, True, True, px, _label_with_score)
+
+
+def _paint(
+    painter: QPainter,
+    area: QRectF,
+    to_view: QTransform,
+    seen: Preview | Result,
+    boxes: bool,
+    joints: bool,
+    px: float,
+    label: Callable[[Hand], str],
+) -> None:
     def in_view(box: Box) -> QRectF:
         return to_view.mapRect(QRectF(box.x0, box.y0, box.width, box.height))
 
@@ -84,16 +115,16 @@ def paint_hands(painter: QPainter, area: QRectF, preview: Preview, boxes: bool, 
         painter.setPen(_pen(colour, px / 9))
         painter.drawRoundedRect(in_view(box), px / 2, px / 2)
 
-    for person in preview.people if boxes else ():
+    for person in seen.people if boxes else ():
         outline(person.head, FAINT)
-    for hand in preview.hands:
-        if joints:
+    for hand in seen.hands:
+        if joints and hand.joints:
             paint_joints(painter, [to_view.map(QPointF(*joint)) for joint in hand.joints], px / 6)
         if hand.progress:
             paint_ring(painter, in_view(hand.box.square(1.3)), hand.progress, px / 2.5)
         elif boxes:
             outline(hand.box, AMBER if hand.emoji else FAINT)
-        if boxes and hand.gesture != NONE:
+        if boxes and (text := label(hand)):
             box = in_view(hand.box)
             above = QPointF(box.center().x(), max(box.top() - px / 3, area.top() + 2 * px))  # hints lie at the foot
-            paint_pill(painter, area, above, _label(hand), 0.85 * px)
+            paint_pill(painter, area, above, text, 0.85 * px)
