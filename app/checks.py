@@ -51,32 +51,39 @@ def setup_checks(state: "State | None" = None) -> list[Check]:
 
 def _camera(fault: str) -> Check:
     cameras, failed = list_cameras(), partial(Check, "Camera", False, topic="camera")
-    if fault:
-        return failed(fault, _permission_fix(fault))
     if not cameras:
-        return failed(NO_CAMERA)
+        return failed(fault or NO_CAMERA)
     if sys.platform == "linux" and not os.access(v4l2.path_of(cameras[0].index or 0), os.R_OK | os.W_OK):
-        return failed(f"Access to {cameras[0].name} was refused. {PERMISSION}", _permission_fix(PERMISSION))
+        return failed(fault or f"Access to {cameras[0].name} was refused. {PERMISSION}", _permission_fix())
+    if fault:  # the other systems do not tell a refused camera from a busy one
+        return failed(fault, None if sys.platform == "linux" else _permission_fix())
     return Check("Camera", True, f"Found {', '.join(camera.name for camera in cameras)}.", topic="camera")
 
 
 def _output(state: "State | None") -> Check:
     name, fault = (state.virtual_camera, state.virtual_camera_fault) if state else ("", "")
-    if not (name or fault):
-        try:
-            name = _find_output()
-        except HandcueError as error:
-            fault = str(error)
+    fix = None
+    try:
+        name = name or _find_output()
+    except HandcueError as error:
+        fault, fix = fault or str(error), _output_fix(error)
     detail = fault or f"In the meeting app, pick the camera “{name}”."
-    return Check("Virtual camera", not fault, detail, _output_fix(fault), topic="output")
+    return Check("Virtual camera", not fault, detail, fix, topic="output")
 
 
-def _output_fix(fault: str) -> Fix | None:
-    if GET_OBS in fault:
+def _output_fix(error: HandcueError) -> Fix | None:
+    if sys.platform != "linux":
         return Fix("Get OBS Studio", partial(webbrowser.open, _OBS_DOWNLOAD))
-    if fault == loopback.NOT_LOADED:
-        return _as_root("Make the device", *loopback.MODPROBE)
-    return _permission_fix(fault)
+    match error:
+        case loopback.NotLoaded():
+            return _as_root("Make the device", *loopback.MODPROBE)
+        case loopback.NoSpareDevice():
+            return _as_root(
+                "Add it, for the next restart", "tee", str(loopback.OPTIONS_FILE), text=f"{error.options}\n"
+            )
+        case loopback.AccessRefused():
+            return _permission_fix()
+    return None
 
 
 def _find_output() -> str:
@@ -95,20 +102,16 @@ def _system_reactions() -> Check | None:
     return Check("macOS's own reactions", True, advice, topic="camera")
 
 
-def _permission_fix(fault: str) -> Fix | None:
-    if PERMISSION not in fault:
-        return None
+def _permission_fix() -> Fix | None:
     if page := _CAMERA_PRIVACY.get(sys.platform):
         return Fix("Open the privacy settings", partial(webbrowser.open, page))
     return _as_root("Join the group", "usermod", "--append", "--groups", "video", getpass.getuser())
 
 
-def _as_root(label: str, *command: str) -> Fix | None:
+def _as_root(label: str, *command: str, text: str = "") -> Fix | None:
     def run() -> None:
         program = shutil.which(command[0], path="/usr/sbin:/sbin") or command[0]  # users' PATH often lacks these
-        done = subprocess.run(
-            ["pkexec", program, *command[1:]], stdin=subprocess.DEVNULL, capture_output=True, text=True
-        )
+        done = subprocess.run(["pkexec", program, *command[1:]], input=text, capture_output=True, text=True)
         if "Key was rejected" in done.stderr:
             raise HandcueError("Secure Boot refused the module. Enrol its key with `mokutil --import`, and restart.")
         if done.returncode:

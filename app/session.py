@@ -84,6 +84,7 @@ class Session(QObject):
         pipeline.warning.connect(self.messages.warning)
         reactions.overlay_changed.connect(pipeline.set_overlay)
         reactions.sent.connect(self._on_sent)
+        reactions.sent.connect(self.desktop.tell_watchers)
         reactions.raised_changed.connect(self._on_raised)
         reactions.sent.connect(self.meeting.react)
         reactions.raised_changed.connect(self.meeting.set_raised)

@@ -1,6 +1,5 @@
 """`handcue doctor`: what works on this machine, and how to mend what does not."""
 
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -17,7 +16,7 @@ from handcue.app.sources.source import DEMO
 from handcue.app.support import home, qt_support, v4l2
 from handcue.inference import HandcueError, Recognizer
 from handcue.inference.io import media
-from handcue.inference.io.files import existing_parent
+from handcue.inference.io.files import can_write_in
 from handcue.inference.models.mask_reader import MaskReader
 from handcue.inference.ring import GAP_SECONDS
 
@@ -49,10 +48,8 @@ def _speed(model: Path | None) -> str:
 
 def _storage() -> str:
     folder = home.captures_folder()
-    try:
-        tempfile.TemporaryFile(dir=existing_parent(folder)).close()
-    except OSError as error:
-        raise HandcueError(f"{folder}: {error.strerror}. Set HANDCUE_HOME to a folder that you can write") from error
+    if not can_write_in(folder):
+        raise HandcueError(f"{folder} cannot be written. Set HANDCUE_HOME to a folder that you can write")
     return f"captures go to {folder}"
 
 

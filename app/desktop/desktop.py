@@ -1,6 +1,7 @@
 """Joins the tray, the hotkeys and `handcue remote` to the user's commands."""
 
 import sys
+import time
 from functools import partial
 
 from PySide6.QtCore import QMetaObject, QObject, Qt, QTimer, Signal
@@ -16,7 +17,7 @@ from handcue.app.reactions.emoji import qualified
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import Messages, State
 from handcue.app.support.task_queue import TaskQueue
-from handcue.inference.errors import HandcueError
+from handcue.inference import HandcueError, Reaction
 
 STILL_RUNNING = "Handcue keeps running in the tray. Click its icon to open it, or choose Quit in its menu."
 
@@ -32,6 +33,7 @@ class Desktop(QObject):
         self._was_active, self._tasks = False, TaskQueue()
         self.hotkeys = Hotkeys(commands, settings)
         self.tray: Tray | None = None
+        self._server: RemoteServer | None = None
         self._connections: list[QMetaObject.Connection] = []  # to the application, which outlives this
 
     def start(self, application: QApplication, server: RemoteServer) -> None:
@@ -45,6 +47,7 @@ class Desktop(QObject):
         ]
         self._messages.warning.connect(self._on_warning)
         self._messages.notification.connect(self._notify)
+        self._server = server
         server.serve(self.carry_out)
         if server.fault:
             self._messages.warning.emit(server.fault)
@@ -83,6 +86,15 @@ class Desktop(QObject):
             case _:
                 raise HandcueError(f"the running Handcue does not know the command {' '.join(words)!r}")
         return commands.status()
+
+    def tell_watchers(self, reaction: Reaction) -> None:
+        """A line of `handcue remote watch`."""
+        if self._server:
+            fields = {name: getattr(reaction, name) for name in ("gesture", "emoji", "hands", "person", "is_nearest")}
+            by_hand = any(reaction.box)
+            self._server.tell_watchers(
+                fields | {"score": round(reaction.score, 3), "by_hand": by_hand, "time": round(time.time(), 2)}
+            )
 
     def _after_window_closed(self) -> None:
         """Quitting closes the window too, and then this timer never fires."""

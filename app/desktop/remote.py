@@ -12,6 +12,7 @@ import stat
 import sys
 import tempfile
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from handcue.app.support import home
 
 ANSWER_SECONDS = 20  # a copy that is starting answers once its models are loaded
 SHOW = "show"  # what a second launch sends
+WATCH = "watch"  # its answer is a line for each reaction
 
 
 def lock_path() -> Path:
@@ -43,15 +45,34 @@ def address() -> str:
     return rf"\\.\pipe\{lock.stem}" if sys.platform == "win32" else str(lock.with_suffix(".sock"))
 
 
-def _exchange(request: bytes) -> bytes:
+def _lines(request: bytes) -> Iterator[bytes]:
+    """The answers, until the app hangs up."""
     if sys.platform == "win32":
         with Path(address()).open("r+b", buffering=0) as pipe:
             pipe.write(request)
-            return pipe.readline()
-    with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as answer:
-        connection.connect(address())
-        connection.sendall(request)
-        return answer.readline()
+            yield from pipe
+    else:
+        with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as answer:
+            connection.connect(address())
+            connection.sendall(request)
+            yield from answer
+
+
+def _exchange(request: bytes) -> bytes:
+    return next(_lines(request), b"")
+
+
+def watch() -> Iterator[dict[str, Any]]:
+    """Each reaction as it happens, until the app quits. Raises OSError as `send` does."""
+    send("status")
+    for line in _lines(json.dumps([WATCH]).encode() + b"\n"):
+        yield _understood(line)
+
+
+def _understood(line: bytes) -> dict[str, Any]:
+    if "error" in (reply := json.loads(line)):
+        raise OSError(reply["error"])
+    return reply
 
 
 def send(*words: str) -> dict[str, Any]:
@@ -68,11 +89,8 @@ def send(*words: str) -> dict[str, Any]:
         ctypes.windll.user32.AllowSetForegroundWindow(-1)  # or its window only blinks in the task bar
     threading.Thread(target=exchange, daemon=True).start()  # a read from a Windows pipe has no timeout
     try:
-        reply = json.loads(answer.result(ANSWER_SECONDS))
+        return _understood(answer.result(ANSWER_SECONDS))
     except (FileNotFoundError, ConnectionRefusedError):
         raise ConnectionError("Handcue is not running. Start it with `handcue --background`") from None
     except (TimeoutError, ValueError):
         raise ConnectionError("Handcue is running, but did not answer") from None
-    if "error" in reply:
-        raise OSError(reply["error"])
-    return reply

@@ -14,6 +14,7 @@ from handcue.app.desktop import remote
 from handcue.inference.errors import HandcueError
 
 MAX_REQUEST_BYTES = 4096
+MAX_UNREAD_BYTES = 2**20  # a watcher that falls this far behind is dropped
 
 Handler = Callable[[list[str]], object]  # from a command's words to its answer; it may raise HandcueError
 
@@ -34,6 +35,7 @@ class RemoteServer(QObject):
         self._server = QLocalServer(self)
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
         self._lock: QLockFile | None = None
+        self._watchers: list[QLocalSocket] = []
         self.is_second_copy = False
         self.fault = ""
         try:
@@ -55,7 +57,16 @@ class RemoteServer(QObject):
         self._server.newConnection.connect(partial(self._accept, handler))
         self._accept(handler)
 
+    def tell_watchers(self, event: object) -> None:
+        for connection in list(self._watchers):
+            connection.write(json.dumps(event).encode() + b"\n")
+            if connection.bytesToWrite() > MAX_UNREAD_BYTES:
+                connection.abort()
+
     def close(self) -> None:
+        for connection in list(self._watchers):
+            connection.flush()
+            connection.abort()
         self._server.close()
         if self._lock:
             self._lock.unlock()
@@ -67,13 +78,22 @@ class RemoteServer(QObject):
             connection.readyRead.connect(partial(self._answer, connection, handler))
             self._answer(connection, handler)
 
+    def _add_watcher(self, connection: QLocalSocket) -> None:
+        connection.readyRead.disconnect()
+        connection.disconnected.connect(partial(self._watchers.remove, connection))
+        self._watchers.append(connection)
+
     def _answer(self, connection: QLocalSocket, handler: Handler) -> None:
         if not connection.canReadLine() and connection.bytesAvailable() < MAX_REQUEST_BYTES:
             return
         try:
             if _is_from_network(connection):
                 raise HandcueError("only this computer may send commands")
-            answer = handler(msgspec.json.decode(connection.readAll().data(), type=list[str]))
+            words = msgspec.json.decode(connection.readAll().data(), type=list[str])
+            if words == [remote.WATCH]:
+                self._add_watcher(connection)
+                return
+            answer = handler(words)
         except (ValueError, msgspec.DecodeError):
             answer = {"error": "the request was not understood"}
         except HandcueError as error:

@@ -14,7 +14,7 @@ from handcue.app.support.errors import explain
 from handcue.inference.geometry import fitted
 
 RETRY_SECONDS = 3.0
-# How long a reader must have come or gone. Browsers open every camera to list it, and reopen it to change its size.
+# How long a reader must have come or gone. Browsers try a camera briefly, and reopen it to change its size.
 READ_AFTER_SECONDS, UNREAD_AFTER_SECONDS = 0.2, 2.0
 
 

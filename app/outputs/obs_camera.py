@@ -5,6 +5,7 @@ pyvirtualcam is under the GPL 2.0, which does not go with Qt's LGPL 3.0. So it r
 
 import multiprocessing
 import signal
+import sys
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
@@ -14,6 +15,7 @@ import numpy as np
 GET_OBS = "Install OBS Studio, start its virtual camera once, then stop it and close OBS."
 ANSWER_SECONDS = 30
 STATED_RATE = 30
+MAC_WIDTH_STEP = 32  # macOS pads other rows, and pyvirtualcam then sends green
 
 
 def _serve(pipe: Connection, pixels: Any, device: str, size_wh: tuple[int, int]) -> None:
@@ -36,6 +38,8 @@ def _serve(pipe: Connection, pixels: Any, device: str, size_wh: tuple[int, int])
 
 class ObsCamera:
     def __init__(self, device: str, size_wh: tuple[int, int]) -> None:
+        if sys.platform == "darwin":
+            size_wh = size_wh[0] + -size_wh[0] % MAC_WIDTH_STEP, size_wh[1]
         context = multiprocessing.get_context("spawn")
         self._pixels = context.RawArray("B", size_wh[0] * size_wh[1] * 3 // 2)
         self._pipe, theirs = context.Pipe()

@@ -18,7 +18,7 @@ class VirtualCamera(Protocol):
     def send(self, i420: np.ndarray) -> None: ...
 
     def count_readers(self) -> int | None:
-        """How often other programs have it open. None where the system cannot tell."""
+        """0 unless a program streams from it. None where the system cannot tell."""
 
     def close(self) -> None: ...
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
+from cv2_enumerate_cameras.camera_info import CameraInfo
 
 from handcue.app.settings import Settings
 from handcue.app.sources.frame import UPRIGHT, Frame, Orientation
@@ -145,14 +146,24 @@ def _gives_pictures(device: v4l2.Device) -> bool:
     return device.captures and (device.is_fed or not device.is_loopback)
 
 
+def _is_phone(info: CameraInfo) -> bool:
+    """macOS lists an iPhone nearby as a camera, under whatever name its owner gave it."""
+    if sys.platform != "darwin":
+        return False
+    from AVFoundation import AVCaptureDevice
+
+    device = AVCaptureDevice.deviceWithUniqueID_(info.path)
+    return bool(device and device.isContinuityCamera())
+
+
 def list_cameras() -> list[Camera]:
-    """The best first: real colour cameras, then other programs' virtual ones, then infrared. Never our own output."""
+    """The best first: colour cameras, then phones and others' virtual ones, then infrared. Never our own output."""
     if sys.platform == "linux":
         devices = [one for one in v4l2.devices() if _gives_pictures(one) and not one.is_ours and one.name != v4l2.LABEL]
         found = [(one.index, one.name, one.is_grey) for one in sorted(devices, key=lambda one: one.is_loopback)]
     else:
         infos = (info for info in enumerate_cameras(BACKEND) if not info.name.lower().startswith(_OUR_OUTPUT))
-        found = sorted((info.index, info.name, False) for info in infos)
+        found = [(one.index, one.name, False) for one in sorted(infos, key=lambda one: (_is_phone(one), one.index))]
     cameras = [Camera(index, name, is_grey or bool(_INFRARED.search(name))) for index, name, is_grey in found]
     return sorted(cameras, key=lambda camera: camera.is_infrared)
 

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-import simplejpeg
 
-from handcue.inference.errors import HandcueError
+from handcue.app.sources.jpeg import DamagedFrame, decode_frame
 from handcue.inference.geometry import Image, fitted, shrink
-from handcue.inference.io.limits import MAX_FRAME_PIXELS, check_pixels
 
 MAX_SIDE = 1920  # larger pictures are shrunk
 
@@ -19,10 +17,6 @@ Planes = tuple[np.ndarray, np.ndarray, np.ndarray]  # Y, U and V
 _TO_BGR = {(): cv2.COLOR_GRAY2BGR, (2,): cv2.COLOR_YUV2BGR_YUYV}  # by an array's channels
 _TO_I420 = {3: cv2.COLOR_BGR2YUV_I420, 4: cv2.COLOR_BGRA2YUV_I420}
 _ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
-
-
-class DamagedFrame(HandcueError):
-    """Webcams send one now and then. Skip it."""
 
 
 class Orientation(NamedTuple):
@@ -38,21 +32,6 @@ def i420_planes(i420: np.ndarray) -> Planes:
     height, width = len(i420) * 2 // 3, i420.shape[1]
     u, v = i420[height:].reshape(2, height // 2, width // 2)
     return i420[:height], u, v
-
-
-def _within_limit(size_wh: tuple[int, int]) -> tuple[int, int]:
-    return fitted(size_wh, (MAX_SIDE, MAX_SIDE)) if max(size_wh) > MAX_SIDE else size_wh
-
-
-def _decoded(jpeg: bytes, channels: str) -> Image:
-    """libjpeg-turbo gives BGR sooner than FFmpeg gives YUV, and unlike OpenCV's it prints no warnings."""
-    try:
-        height, width, *_ = simplejpeg.decode_jpeg_header(jpeg, strict=False)
-        check_pixels("a frame", (int(width), int(height)), MAX_FRAME_PIXELS)
-        width, height = _within_limit((int(width), int(height)))
-        return simplejpeg.decode_jpeg(jpeg, channels, True, True, height, width, min_factor=2, strict=False)
-    except (ValueError, KeyError, HandcueError) as error:
-        raise DamagedFrame(f"a frame could not be decoded: {error}") from error
 
 
 class Frame:
@@ -116,11 +95,11 @@ class Frame:
     def _made_upright(self) -> Image:
         pixels = self._picture
         if isinstance(pixels, bytes):
-            pixels = _decoded(pixels, "bgra" if self.is_for_window else "bgr")
+            pixels = decode_frame(pixels, "bgra" if self.is_for_window else "bgr", MAX_SIDE)
         if pixels.shape[2:] in _TO_BGR:
             pixels = cv2.cvtColor(pixels, _TO_BGR[pixels.shape[2:]])
         if max(pixels.shape) > MAX_SIDE:
-            pixels = shrink(pixels, _within_limit(pixels.shape[1::-1]))
+            pixels = shrink(pixels, fitted(pixels.shape[1::-1], (MAX_SIDE, MAX_SIDE)))
         if self._orientation.rotation:
             pixels = cv2.rotate(pixels, _ROTATIONS[self._orientation.rotation])
         return cv2.flip(pixels, 1) if self._orientation.flip else pixels

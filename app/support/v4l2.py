@@ -1,6 +1,7 @@
 """Linux's video devices, through the few calls of V4L2 that OpenCV does not offer. Other systems list none."""
 
 import os
+import select
 import struct
 import sys
 from collections.abc import Iterator
@@ -17,10 +18,16 @@ LABEL = "Handcue"  # of the loopback device that the installer makes
 
 # From linux/videodev2.h, for 64-bit systems.
 _QUERYCAP, _ENUM_FMT, _S_FMT, _TRY_FMT, _STREAMON = 0x80685600, 0xC0405602, 0xC0D05605, 0xC0D05640, 0x40045612
+_SUBSCRIBE_EVENT, _DQEVENT = 0x4020565A, 0x80885659
+_IO_MC = 0x20000000  # one stage of a camera's pipeline, which libcamera or a relay must set up
 _CAPTURE, _OUTPUT = 1, 2  # both as capabilities and as types of buffer
 _CAPABILITY = struct.Struct("88x I 12x")
 _FORMAT_NAME = struct.Struct("II 36x 4s 16x")  # index, type, FourCC
 _FORMAT = struct.Struct("I 4x II 4s 188x")  # type, width, height, FourCC
+_SUBSCRIPTION, _SEND_INITIAL = struct.Struct("I 4x I 20x"), 1  # type, flags
+_USAGE = struct.Struct("8x I 124x")  # an event with the number of programs that stream
+_USAGE_EVENTS = 0x10E00001, 0x08000000  # of v4l2loopback 0.13, and of the patch that it came from
+_IPU_NODE = "ISYS Capture"  # in the names of Intel's such nodes, which the user may not be allowed to open
 _GREY = (b"GREY", b"Y1", b"Y8", b"Z16", b"INZI")  # how the FourCCs of infrared and depth sensors begin
 
 
@@ -75,7 +82,7 @@ def _describe(folder: Path) -> Device:
     is_loopback = (folder / "max_openers").exists()
     name = (folder / "name").read_text("utf-8", "replace").strip()
     is_fed = is_loopback and bool((folder / "format").read_bytes())
-    device = Device(int(folder.name.removeprefix("video")), name, is_loopback, is_fed)
+    device = Device(int(folder.name.removeprefix("video")), name, is_loopback, is_fed, captures=_IPU_NODE not in name)
     with suppress(OSError), _opened(device.path) as file:
         (abilities,), formats = _call(file, _QUERYCAP, _CAPABILITY, 0), []
         with suppress(OSError):  # the list ends with an error
@@ -84,7 +91,7 @@ def _describe(folder: Path) -> Device:
         device = replace(
             device,
             is_ours=is_loopback and not _locks(file, fcntl.LOCK_SH),
-            captures=bool(abilities & _CAPTURE),
+            captures=device.captures and abilities & (_CAPTURE | _IO_MC) == _CAPTURE,
             outputs=bool(abilities & _OUTPUT),
             formats=tuple(formats),
         )
@@ -118,3 +125,18 @@ def start_output(file: int, size_wh: tuple[int, int]) -> tuple[int, int] | None:
     with suppress(OSError):  # without it, v4l2loopback 0.12 accepts no later writer; newer ones refuse the call
         _call(file, _STREAMON, struct.Struct("I"), _OUTPUT)
     return (width, height) if fourcc == b"YU12" else None
+
+
+def subscribe_to_usage(file: int) -> bool:
+    """Asks a loopback to report how many programs stream from it. False if it is too old for that."""
+    for event in _USAGE_EVENTS:
+        with suppress(OSError):
+            _call(file, _SUBSCRIBE_EVENT, _SUBSCRIPTION, event, _SEND_INITIAL)
+            return True
+    return False
+
+
+def newest_usage(file: int, earlier: int) -> int:
+    while select.select([], [], [file], 0)[2]:
+        (earlier,) = _call(file, _DQEVENT, _USAGE, 0)
+    return earlier

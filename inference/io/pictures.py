@@ -20,7 +20,7 @@ from handcue.inference.io.timeline import Frame
 
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF")
 ANIMATED_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")  # the further pictures in a JPEG, TIFF or HEIC are no frames
-PILLOW_FORMATS = ("AVIF", "HEIF")  # OpenCV decodes the others, faster
+PILLOW_FORMATS = ("AVIF", "HEIF", "JPEG", "MPO")  # OpenCV is faster at the others, but prints JPEG's warnings
 HEIF_BRANDS = (b"ftyphe", b"ftypmi", b"ftypms")
 JPEG_END = b"\xff\xd9"
 
@@ -59,8 +59,11 @@ def is_animation(picture: PIL.Image.Image, name: object) -> bool:
 
 
 def _to_bgr(picture: PIL.Image.Image) -> Image:
+    picture.load()
+    picture.getexif()  # it stays cached. Without its source, Pillow does not write it back, which odd tags would fail
+    picture.info.pop("exif", None)
     PIL.ImageOps.exif_transpose(picture, in_place=True)
-    return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
+    return cv2.cvtColor(np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB")), cv2.COLOR_RGB2BGR)
 
 
 def decode_picture(data: bytes, name: object, max_pixels: int = MAX_PICTURE_PIXELS) -> Image:

@@ -76,3 +76,13 @@ def test_refused_access_has_a_fix_whose_failure_is_told(devices, monkeypatch):
     with pytest.raises(HandcueError, match="dismissed"):
         camera.fix.run()
     assert commands[0][:5] == ["pkexec", "usermod", "--append", "--groups", "video"]
+
+
+def test_beside_a_relay_the_fix_adds_a_device(devices, monkeypatch):
+    ran = []
+    devices.append(v4l2.Device(0, "Intel MIPI Camera", is_loopback=True, is_fed=True))
+    monkeypatch.setattr(checks.shutil, "which", lambda name, **_: name)
+    done = SimpleNamespace(returncode=0, stderr="")
+    monkeypatch.setattr(subprocess, "run", lambda command, **options: ran.extend([*command, options["input"]]) or done)
+    checks.setup_checks()[1].fix.run()
+    assert ran[:3] == ["pkexec", "tee", str(loopback.OPTIONS_FILE)] and ran[3].endswith('Camera,Handcue"\n')

@@ -21,5 +21,5 @@ def plug():
                 subprocess.run(["rmmod", name], check=True)
 
     unload()
-    yield lambda name, options: subprocess.run(["insmod", folder / f"{name}.ko", *options.split()], check=True)
+    yield lambda name, options: subprocess.run(["insmod", folder / f"{name}.ko", options], check=True)
     unload()

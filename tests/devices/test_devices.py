@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 from scenery import save_video, scene
 
+from handcue.app.desktop import remote
+from handcue.app.outputs.loopback import NoSpareDevice
 from handcue.app.outputs.obs_camera import ObsCamera
 from handcue.app.outputs.virtual_camera import open_virtual_camera
 from handcue.app.sources.camera import Camera, list_cameras
@@ -148,21 +150,63 @@ def test_missing_busy_and_unplugged_are_named_and_recover(plug, new_session, joi
     recovers()
 
 
-def test_in_the_background_the_webcam_opens_and_closes_with_the_reader(plug, home, run, join_meeting, until, qtbot):
+READER = """
+import sys
+with open("/dev/video1", "rb", buffering=0) as device:
+    while max(device.read(2**20)[:640]) < 40:
+        pass
+"""
+
+
+def test_in_the_background_only_a_program_that_streams_opens_the_webcam_and_off_outlasts_a_kill(
+    plug, home, run, join_meeting, until, qtbot
+):
+    def launched():
+        app = run(sys.executable, "-m", "handcue.app", "--background")
+        until(lambda: any(device.is_ours and device.is_fed for device in v4l2.devices()))
+        return app
+
+    def stays_closed():
+        for _ in range(20):
+            qtbot.wait(100)
+            assert not holds(app.pid, webcam)
+
     plug("v4l2loopback", "video_nr=1 exclusive_caps=1 card_label=Handcue")
     plug("vivid", WEBCAM)
     home.mkdir()
     (home / "settings.json").write_text('{"virtual_camera": true, "resolution": 360}')
-    app, webcam = run(sys.executable, "-m", "handcue.app", "--background"), v4l2.path_of(2)
-    until(lambda: any(device.is_ours and device.is_fed for device in v4l2.devices()))
-    for _ in range(2):
-        qtbot.wait(1000)
-        assert not holds(app.pid, webcam)
-        meeting = join_meeting(1)
-        until(lambda meeting=meeting: seen(meeting).mean() > 40)
-        assert holds(app.pid, webcam)
-        meeting.release()
-        until(lambda: not holds(app.pid, webcam))
+    app, webcam = launched(), v4l2.path_of(2)
+    run("sh", "-c", "exec sleep 100000 < /dev/video1")
+    stays_closed()
+
+    meeting = join_meeting(1)  # it maps the buffers
+    until(lambda: seen(meeting).mean() > 40)
+    assert holds(app.pid, webcam)
+    meeting.release()
+    until(lambda: not holds(app.pid, webcam))
+
+    reader = run(sys.executable, "-c", READER)  # it ends once it has a picture
+    until(lambda: reader.poll() == 0)
+    until(lambda: not holds(app.pid, webcam))
+
+    remote.send("camera-off")
+    app.kill()
+    app.wait()
+    app, meeting = launched(), join_meeting(1)
+    stays_closed()
+    assert meeting.read()[0] and not seen(meeting).any()
+    remote.send("camera-on")
+    until(lambda: seen(meeting).mean() > 40)
+
+
+def test_beside_a_relay_the_advised_options_give_a_device(plug):
+    plug("v4l2loopback", relay := 'exclusive_caps=1 card_label="Intel MIPI Camera"')
+    with pytest.raises(NoSpareDevice) as refusal:
+        open_virtual_camera("", (64, 48))
+    subprocess.run(["rmmod", "v4l2loopback"], check=True)
+    plug("v4l2loopback", relay + refusal.value.options.removeprefix("options v4l2loopback"))
+    with closing(open_virtual_camera("", (64, 48))):
+        assert [(one.name, one.is_ours) for one in v4l2.devices()] == [("Intel MIPI Camera", False), ("Handcue", True)]
 
 
 def test_a_yuyv_camera_gives_true_colours(plug, feed_clip):

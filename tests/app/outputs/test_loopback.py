@@ -1,9 +1,8 @@
-import subprocess
 import sys
 
 import pytest
 
-from handcue.app.outputs.loopback import Readers, choose_loopback, list_loopbacks
+from handcue.app.outputs.loopback import NoSpareDevice, choose_loopback, list_loopbacks
 from handcue.app.support import v4l2
 from handcue.inference import HandcueError
 
@@ -44,14 +43,11 @@ def test_no_other_device_stands_in_for_the_one_that_was_meant(devices, loopbacks
         choose_loopback(wanted)
 
 
-def test_readers_are_counted_from_before_it_was_watched_and_in_quick_succession(tmp_path):
-    (path := tmp_path / "video").touch()
-    with path.open() as file:
-        earlier = subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=file)
-    readers = Readers(path)
-    assert readers.count() == 1
-    with path.open(), path.open(), (tmp_path / "other").open("w"):
-        assert readers.count() == 3
-    earlier.communicate()
-    assert readers.count() == 0
-    readers.close()
+@pytest.mark.parametrize("is_fed", [True, False], ids=["running", "not started yet"])
+def test_the_relay_of_a_built_in_camera_is_left_alone_and_another_device_is_advised(devices, is_fed):
+    devices({"name": "Intel MIPI Camera", "is_fed": is_fed})
+    with pytest.raises(
+        NoSpareDevice, match='devices=2 exclusive_caps=1,1 card_label="Intel MIPI Camera,Handcue"'
+    ) as told:
+        choose_loopback("")
+    assert "Close" not in str(told.value)

@@ -1,8 +1,11 @@
 import multiprocessing
+from contextlib import closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from handcue.app.outputs import obs_camera
 from handcue.app.outputs.obs_camera import ObsCamera
 
 STAND_IN = """
@@ -39,6 +42,12 @@ def test_frames_reach_a_process_without_qt_and_its_death_is_told(tmp_path):
     with pytest.raises(OSError, match="stopped answering"):
         camera.send(pixels)
     camera.close()
+
+
+def test_on_macos_the_width_is_a_multiple_of_32(monkeypatch):
+    monkeypatch.setattr(obs_camera, "sys", SimpleNamespace(platform="darwin"))
+    with closing(ObsCamera("", (720, 1280))) as camera:
+        assert camera.size_wh == (736, 1280)
 
 
 def test_a_missing_device_says_to_get_obs():

@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from threading import Event
 from types import SimpleNamespace
@@ -85,9 +86,37 @@ def test_other_loopbacks_are_listed_but_never_ours(machine):
     assert "own virtual camera" in fault_of(Camera(0)) and not machine.opened
 
 
-@pytest.mark.parametrize("system", ["win32", "darwin"])
-def test_elsewhere_names_tell_infrared_and_our_output(machine, monkeypatch, system):
-    monkeypatch.setattr(camera, "sys", SimpleNamespace(platform=system))
+@linux_only
+def test_the_nodes_of_an_ipu6_are_no_cameras(tmp_path, monkeypatch):
+    def answer(file, request, layout, *values):
+        if request != v4l2._QUERYCAP:
+            raise OSError
+        return (int(os.read(file, 99), 16),)
+
+    nodes = [("ipu6", "24200001"), ("Intel IPU6 ISYS Capture 1", None), ("USB", "04200001")]  # the second is locked
+    for index, (name, abilities) in enumerate(nodes):
+        (tmp_path / "sys" / f"video{index}").mkdir(parents=True)
+        (tmp_path / "sys" / f"video{index}" / "name").write_text(name)
+        if abilities:
+            (tmp_path / f"video{index}").write_text(abilities)
+    for name, value in {"SYSFS": tmp_path / "sys", "DEVICES": tmp_path, "_call": answer}.items():
+        monkeypatch.setattr(v4l2, name, value)
+    assert [found.name for found in list_cameras()] == ["USB"]
+
+
+def test_on_macos_a_phone_comes_after_the_other_cameras(machine, monkeypatch):
+    def device(path):
+        return SimpleNamespace(isContinuityCamera=lambda: path == v4l2.path_of(0))
+
+    monkeypatch.setattr(camera, "sys", SimpleNamespace(platform="darwin"))
+    stand_in = SimpleNamespace(AVCaptureDevice=SimpleNamespace(deviceWithUniqueID_=device))
+    monkeypatch.setitem(sys.modules, "AVFoundation", stand_in)
+    machine.devices = [Device(0, "Mira Camera"), Device(1, "FaceTime HD Camera")]
+    assert [found.index for found in list_cameras()] == [1, 0]
+
+
+def test_elsewhere_names_tell_infrared_and_our_output(machine, monkeypatch):
+    monkeypatch.setattr(camera, "sys", SimpleNamespace(platform="win32"))
     machine.devices = [Device(*one) for one in enumerate(["OBS Virtual Camera", "HP IR Camera", "Mira's iPhone"])]
     assert [found.index for found in list_cameras()] == [2, 1]
 

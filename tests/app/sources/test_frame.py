@@ -74,9 +74,34 @@ def test_a_jpeg_that_claims_a_huge_size_is_not_decoded():
         Frame(whole[:size_at] + b"\xf0\x00" * 2 + whole[size_at + 4 :]).bgr()
 
 
-def test_damaged_jpegs_print_nothing(capfd):
-    whole = jpeg(np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8))
-    assert Frame(whole[:-900] + b"\xff\x00\x13" * 50).bgr().shape == (48, 64, 3)
+NOISE = np.random.default_rng(0).integers(0, 255, (96, 256, 3), np.uint8)
+PLAIN, RESTARTING = (cv2.imencode(".jpg", NOISE, [cv2.IMWRITE_JPEG_RST_INTERVAL, n])[1].tobytes() for n in (0, 16))
+STRAYING = RESTARTING.replace(b"\xff\xd1", b"\x55" * 9 + b"\xff\xd1")  # as a C270's
+
+
+@given(st.sampled_from([b"\xff\xdb", b"\xff\xc0", b"\xff\xc4", b"\xff\xda"]), st.binary(min_size=1, max_size=4))
+def test_stray_bytes_in_the_header_change_nothing(marker, stray):
+    flawed = PLAIN.replace(marker, stray.replace(b"\xff", b"\xff\x00") + marker, 1)
+    assert np.array_equal(Frame(flawed).bgr(), Frame(PLAIN).bgr())
+
+
+@given(
+    st.sampled_from([PLAIN, RESTARTING, STRAYING]),
+    st.floats(0, 0.93),
+    st.sampled_from([b"", b"\xff\xd9", bytes(40_000)]),
+)
+def test_a_frame_that_is_cut_short_is_refused(whole, share, end):
     with pytest.raises(DamagedFrame):
-        Frame(whole[:40]).bgr()
-    assert Frame(whole).size_wh() == (64, 48) and capfd.readouterr() == ("", "")
+        Frame(whole[: int(len(whole) * share)] + end).bgr()
+
+
+def test_a_frame_that_lost_a_row_is_refused():
+    at = RESTARTING.index(b"\xff\xd2")
+    with pytest.raises(DamagedFrame):
+        Frame(RESTARTING[: at - 2000] + RESTARTING[at:]).bgr()
+
+
+def test_harmless_flaws_and_a_grey_wall_pass_in_silence(capfd):
+    for flawed in (STRAYING, PLAIN[:-2], PLAIN + bytes(99), PLAIN + b"junk"):
+        assert np.array_equal(Frame(flawed).bgr(), Frame(PLAIN).bgr())
+    assert (Frame(jpeg(np.full_like(NOISE, 128))).bgr() == 128).all() and capfd.readouterr() == ("", "")

@@ -192,6 +192,20 @@ def test_a_video_with_too_many_pixels_is_refused(tmp_path):
         list(media.read_video(path))
 
 
+def test_a_webcams_jpeg_with_stray_bytes_is_read_in_silence(capfd):
+    whole = cv2.imencode(".jpg", noise(1)[0][0], [cv2.IMWRITE_JPEG_RST_INTERVAL, 4])[1].tobytes()
+    flawed = whole.replace(b"\xff\xd1", b"\x55" * 9 + b"\xff\xd1").replace(b"\xff\xdb", b"\0\xff\xdb", 1)
+    assert np.array_equal(media.decode_picture(flawed, "a"), media.decode_picture(whole, "b"))
+    assert capfd.readouterr() == ("", "")
+
+
+def test_odd_exif_tags_do_not_keep_a_jpeg_from_turning():
+    rest = struct.pack("<HHI4s", 0x11A, 2, 4, b"odd\0") + bytes(4)  # text where a number belongs
+    exif = b"Exif\0\0II*\0" + struct.pack("<IHHHII", 8, 2, 0x112, 3, 1, 6) + rest
+    Image.fromarray(marked()[..., ::-1]).save(file := io.BytesIO(), "JPEG", exif=exif)
+    assert red_corner(media.decode_picture(file.getvalue(), "a")) == ("top", "right")
+
+
 def test_a_stored_frame_is_checked_for_damage_and_size():
     for suffix in (".jpg", ".png"):
         media.check_picture(data := media.encode_picture(noise(1)[0][0], suffix), "frame")
