@@ -1,6 +1,7 @@
 """One run of the app, without its widgets. It makes the parts and connects them; each widget gets only some."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -18,6 +19,7 @@ from handcue.app.sources.source import Source
 from handcue.app.state import Messages, Mode, State
 from handcue.app.support import home
 from handcue.app.support.garbage import GarbageCollector
+from handcue.app.support.task_queue import TaskQueue
 from handcue.app.switches import Switches
 from handcue.inference import HandcueError, Reaction, Recognizer, Result
 from handcue.inference.captures.capture import Moment
@@ -25,6 +27,13 @@ from handcue.inference.gestures import EMOJI, title
 from handcue.inference.personalization.personalization import Personalization
 
 CAMERA_WAITS = "The camera is off, because settings.json could not be read. Check its settings, and switch it on."
+
+
+def _loaded(model: str) -> Recognizer | HandcueError:
+    try:
+        return Recognizer(model or None)
+    except HandcueError as error:
+        return error
 
 
 class Session(QObject):
@@ -51,10 +60,15 @@ class Session(QObject):
         self._speech = Speech(self.settings, self._warned_early.emit)
         self._recognizer, self._taught = recognizer, dict[str, str]()
         self._model = self.settings.current.model if recognizer.model else ""  # --model wins over the stored one
+        self._wanted_model, self._tasks = self._model, TaskQueue()
+        self._tasks.failed.connect(self.messages.warning)
         self._connect()
 
     def start(self, in_background: bool = False) -> None:
-        """Once the window listens."""
+        """Once the window listens. The stored model is loaded at once, so that no other one reacts meanwhile."""
+        if (model := self.settings.current.model) != self._wanted_model:
+            self._wanted_model = model
+            self._use_model(model, _loaded(model))
         self._apply_settings()
         self._enrol()
         self.player.start(in_background)
@@ -66,7 +80,15 @@ class Session(QObject):
     def close(self) -> None:
         """The picture stops first, since the rest may take a while. The tray outlasts the meeting's last warning."""
         self.stop_picture()
-        for part in (self.switches, self.meeting, self.desktop, self.captures, self.settings, self._garbage):
+        for part in (
+            self.switches,
+            self.meeting,
+            self.desktop,
+            self.captures,
+            self._tasks,
+            self.settings,
+            self._garbage,
+        ):
             part.close()
 
     def _connect(self) -> None:
@@ -101,22 +123,26 @@ class Session(QObject):
 
     def _apply_settings(self) -> None:
         settings = self.settings.current
-        if settings.model != self._model:
-            self._load_model(settings.model)
+        if settings.model != self._wanted_model:
+            self._wanted_model = settings.model
+            self._tasks.run(partial(_loaded, settings.model), partial(self._use_model, settings.model))
         self.reactions.configure(settings.effects, settings.two_hand_effects, settings.reduce_motion)
         self.pipeline.set_blur(settings.blur)
         known = EMOJI | self._recognizer.taught | self._taught
         self.state.gestures = {name: settings.emoji.get(name) or emoji for name, emoji in known.items()}
         self._set_recognizer()
 
-    def _load_model(self, model: str) -> None:
-        try:
-            self._recognizer, self._model = Recognizer(model or None), model
-        except HandcueError as error:
-            self._warned_early.emit(f"{error}. The {'earlier' if self._model else 'shipped'} model stays in use.")
+    def _use_model(self, model: str, loaded: Recognizer | HandcueError) -> None:
+        if model != self._wanted_model:  # another was picked meanwhile
+            return
+        if isinstance(loaded, HandcueError):
+            self._warned_early.emit(f"{loaded}. The {'earlier' if self._model else 'shipped'} model stays in use.")
+            self._wanted_model = self._model
             self.settings.change(model=self._model)
         else:
+            self._recognizer, self._model = loaded, model
             self.pipeline.set_personalization(None)  # the old model's vectors do not compare with the new one's
+            self._apply_settings()
             self._enrol()
 
     def _enrol(self) -> None:
@@ -138,7 +164,7 @@ class Session(QObject):
         self.state.fault = message
 
     def _on_looked(self, result: Result, moment: Moment, seconds: float) -> None:
-        if self.state.mode is Mode.REACTING and seconds >= self.pipeline.controls.started:
+        if self.state.mode is Mode.REACTING:
             self.reactions.take(result, moment.frames[-1].shape[1::-1], seconds)
 
     def _react(self, emoji: str) -> None:

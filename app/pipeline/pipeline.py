@@ -28,6 +28,7 @@ from handcue.inference.captures.capture import Moment
 from handcue.inference.personalization.personalization import Personalization
 
 STUCK_SECONDS = 10  # a source that gives neither a frame nor a fault for so long hangs in its driver
+MAX_WAITING_LOOKS = 5  # each holds frames, so they must not pile up while the GUI thread is stalled
 
 
 class Pipeline(QObject):
@@ -40,6 +41,7 @@ class Pipeline(QObject):
     view_changed = Signal()
     warning = Signal(str)
     _faults_changed = Signal()
+    _look_done = Signal(Result, Moment, float)
 
     def __init__(self, is_camera_off: Callable[[], bool]) -> None:
         """`is_camera_off` is asked before each frame is sent: another copy may have switched it."""
@@ -48,11 +50,13 @@ class Pipeline(QObject):
         self.previews: Latest[Preview] = Latest()
         self._faults = {"source": "", "recognition": ""}
         self._faults_changed.connect(self._report_fault, Qt.ConnectionType.QueuedConnection)
+        self._look_done.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._looks_sent = self._looks_delivered = 0  # each is written by one thread
         self._reader: Thread | None = None
         self._stop_source, self._heard = Event(), 0.0
         self._watchdog = QTimer(self, interval=2000)
         self._watchdog.timeout.connect(self._check_source)
-        self._recognition = Recognition(self.looked.emit, partial(self._set_fault, "recognition"))
+        self._recognition = Recognition(self._hand_over, partial(self._set_fault, "recognition"))
         self._output = Output(self.output_changed.emit, self.warning.emit)
         self._looking: Worker[Frame] = Worker("recognition", self._look, self.warning.emit)
         self._sending: Worker[Frame] = Worker("output", self._send, self.warning.emit, self._output.close)
@@ -171,3 +175,14 @@ class Pipeline(QObject):
                 preview = self._recognition.preview(frame, controls)
                 if preview and controls.started == self.controls.started and self.previews.put(preview):
                     self.preview_ready.emit()
+
+    def _hand_over(self, result: Result, moment: Moment, seconds: float) -> None:
+        """Recognition thread."""
+        if result.reactions or self._looks_sent - self._looks_delivered < MAX_WAITING_LOOKS:
+            self._looks_sent += 1
+            self._look_done.emit(result, moment, seconds)
+
+    def _deliver(self, result: Result, moment: Moment, seconds: float) -> None:
+        self._looks_delivered += 1
+        if seconds >= self.controls.started:
+            self.looked.emit(result, moment, seconds)

@@ -1,6 +1,8 @@
 import threading
 
 import pytest
+from doubles import Scripted
+from PySide6.QtCore import QCoreApplication
 from scenery import ROOM, scene
 
 from handcue.app import commands
@@ -131,3 +133,41 @@ def test_garbage_is_collected_on_the_gui_thread_alone(session, qtbot):
     (other := threading.Thread(target=lambda: [Cycle() and None for _ in range(5000)])).start()
     other.join()
     qtbot.waitUntil(lambda: died_on == {threading.main_thread()}, timeout=WAIT_MS)
+
+
+def test_another_model_loads_off_the_gui_thread_and_gets_none_of_the_old_ones_embeddings(session, qtbot, monkeypatch):
+    def load(_):
+        threads.append(threading.current_thread())
+        return Recognizer()
+
+    wait_for_looks(qtbot, session, 1)
+    threads, old = [], session.pipeline.controls
+    monkeypatch.setattr("handcue.app.session.Recognizer", load)
+    monkeypatch.setattr(session.captures.library, "use_model", lambda *_: None)  # the new ones are slow to come
+    session.settings.change(model="another")
+    qtbot.waitUntil(lambda: session.pipeline.controls.recognizer is not old.recognizer, timeout=WAIT_MS)
+    assert old.personalization is not None and session.pipeline.controls.personalization is None
+    assert threads != [threading.main_thread()]
+
+
+@pytest.mark.parametrize("changes_source", [False, True])
+def test_a_stalled_window_finds_few_looks_with_the_reaction_unless_the_source_has_changed(
+    session, sent, source, qtbot, monkeypatch, changes_source
+):
+    def feed(*arguments):
+        results.append(result := real_feed(*arguments))
+        if len(results) == 12:
+            source.frame = scene("peace")
+        if any(earlier.reactions for earlier in results[:-1]):
+            has_fired.set()
+        return result
+
+    wait_for_looks(qtbot, session, 1)
+    real_feed, results, looks, has_fired = Recognizer.feed, [], [], threading.Event()
+    monkeypatch.setattr(Recognizer, "feed", feed)
+    session.pipeline.looked.connect(lambda *_: looks.append(None))
+    assert has_fired.wait(60)  # no Qt event is handled meanwhile
+    if changes_source:
+        session.player.play(Scripted())
+    QCoreApplication.processEvents()
+    assert len(looks) < 9 and sent == ([] if changes_source else ["peace"])

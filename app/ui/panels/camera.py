@@ -12,6 +12,7 @@ from handcue.app.settings_store import SettingsStore
 from handcue.app.sources.camera import Camera, list_cameras
 from handcue.app.sources.source import DEMO, Source
 from handcue.app.state import State
+from handcue.app.support.probe import Probe
 from handcue.app.ui.panels.check_list import CheckList
 from handcue.app.ui.widgets import card, form, heading, panel_layout, text_label
 from handcue.app.ui.widgets.bindings import Choice, bound_switch, follow
@@ -25,13 +26,15 @@ def camera_card(player: Player, settings: SettingsStore) -> QFrame:
     """The source, and how its picture is turned."""
     files = [DEMO] if isinstance(player.source, Camera) else [player.source, DEMO]  # one from --source stays listed
 
+    cameras = Probe(None, list_cameras, [])
+
     def sources() -> dict[Source, str]:
-        now, found = player.source, list_cameras()
+        now, found = player.source, cameras.answer
         others = [camera for camera in found if now in found or camera.name != now.name]
         return {source: "Automatic" if source == Camera() else source.name for source in (now, *others, *files)}
 
     changed = settings.changed
-    source = Choice(player.changed, lambda: player.source, player.play, sources)
+    source = Choice(player.changed, lambda: player.source, player.play, sources, cameras)
     resolution = Choice(
         changed, lambda: settings.current.resolution, lambda new: settings.change(resolution=new), _RESOLUTIONS.copy
     )
@@ -49,8 +52,10 @@ def camera_card(player: Player, settings: SettingsStore) -> QFrame:
 
 
 def virtual_camera_card(state: State, settings: SettingsStore) -> QFrame:
+    loopbacks = Probe(None, list_devices, [])
+
     def devices() -> dict[str, str]:
-        return {"": "Automatic"} | {name: name for name in [*list_devices(), settings.current.output_device] if name}
+        return {"": "Automatic"} | {name: name for name in [*loopbacks.answer, settings.current.output_device] if name}
 
     def refresh() -> None:
         status.setText(f"In the meeting app, pick this camera: {state.virtual_camera}")
@@ -65,7 +70,11 @@ def virtual_camera_card(state: State, settings: SettingsStore) -> QFrame:
         "Others see your reactions in your video.",
     )
     device = Choice(
-        changed, lambda: settings.current.output_device, lambda name: settings.change(output_device=name), devices
+        changed,
+        lambda: settings.current.output_device,
+        lambda name: settings.change(output_device=name),
+        devices,
+        loopbacks,
     )
     blur = bound_switch(
         "Blur my room",

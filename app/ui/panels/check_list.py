@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from handcue.app.checks import Check, Fix, setup_checks
 from handcue.app.state import State
+from handcue.app.support.probe import Probe
 from handcue.app.support.task_queue import TaskQueue
 from handcue.app.ui.widgets import button, filled, icon
 from handcue.app.ui.widgets.bindings import follow
@@ -20,7 +21,9 @@ class CheckList(QWidget):
 
     def __init__(self, state: State, topic: str, with_passed: bool) -> None:
         super().__init__()
-        self._state, self._topic, self._with_passed = state, topic, with_passed
+        self._topic, self._with_passed = topic, with_passed
+        self._checks = Probe(self, lambda: setup_checks(state), [])
+        self._checks.changed.connect(self._show_checks)
         self._details: list[str] = []
         self._rows, self.outcome = QWidget(), message_label()
         self._column = filled(QVBoxLayout(self), self._rows, self.outcome)
@@ -34,9 +37,11 @@ class CheckList(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        if not self.isVisible():
-            return
-        checks = [one for one in setup_checks(self._state) if one.topic == self._topic]
+        if self.isVisible():
+            self._checks.ask()
+
+    def _show_checks(self) -> None:
+        checks = [one for one in self._checks.answer if one.topic == self._topic]
         checks = [one for one in checks if self._with_passed or not one.ok]
         if (details := [check.detail for check in checks]) != self._details:
             old, self._rows, self._details = self._rows, QWidget(), details

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, QRect, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from handcue.app.ui.widgets import button, filled, icon_button
 from handcue.app.ui.widgets.controls import announce, as_markup, message_label, of_kind
@@ -85,7 +85,8 @@ class Toasts(QObject):
         if notice in self.notices:
             self.notices.remove(notice)
         self.notices.append(notice)
-        announce(self._parent, notice.text)
+        if notice.yes or QApplication.activeWindow():  # otherwise the desktop's notification is read out
+            announce(self._parent, notice.text)
         self._lay_out()
 
     def hold(self, held: bool) -> None:

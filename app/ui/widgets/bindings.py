@@ -1,11 +1,12 @@
 """Controls that keep showing the true value, whoever changes it: a key, the tray or another running copy."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, SignalInstance, Slot
 from PySide6.QtWidgets import QComboBox
 
+from handcue.app.support.probe import Probe
 from handcue.app.ui.widgets.controls import by_tab_only
 from handcue.app.ui.widgets.switches import Switch, switch
 
@@ -47,7 +48,9 @@ class Choice(QComboBox):
         read: Callable[[], T],
         write: Callable[[T], object],
         choices: Callable[[], Mapping[T, str]],
+        devices: Probe[Any] | None = None,
     ) -> None:
+        """`choices` may use the answer of `devices`."""
         super().__init__(minimumContentsLength=8)
         by_tab_only(self).setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         values: list[T] = []
@@ -59,10 +62,21 @@ class Choice(QComboBox):
             self.addItems(list(titles.values()))
             self.setCurrentIndex(values.index(read()))
 
-        self._fill = fill
+        self._fill, self._devices = fill, devices
+        if devices:
+            devices.setParent(self)
+            devices.changed.connect(self._on_devices)
+            devices.ask()
         self.activated.connect(lambda row: write(values[row]))
         follow(self, lambda: self.setCurrentIndex(values.index(read())) if read() in values else fill(), changed)
 
     def showPopup(self) -> None:
+        if self._devices:
+            self._devices.ask()
         self._fill()
         super().showPopup()
+
+    def _on_devices(self) -> None:
+        self._fill()
+        if self.view().isVisible():
+            super().showPopup()  # at its new size

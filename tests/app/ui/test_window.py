@@ -244,7 +244,7 @@ def test_settings_apply_and_show_what_is_true(window, tmp_path):
         choose(control(window, "Theme"), name)
         assert colours() is theme
     settings.change(model=str(tmp_path / "missing"))
-    assert control(window, "Model").currentText() == "Shipped with Handcue"
+    qtbot.waitUntil(lambda: control(window, "Model").currentText() == "Shipped with Handcue", timeout=PATIENCE_MS)
 
 
 def test_a_broken_settings_file_is_reported_and_the_camera_waits(open_window, home, qtbot):
