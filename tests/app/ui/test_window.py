@@ -229,7 +229,7 @@ def test_how_it_works_follows_the_hand(window, press, react, until):
     assert not steps.isVisible() and not window.picture.marks.boxes
 
 
-def test_settings_apply_and_show_what_is_true(window, tmp_path):
+def test_settings_apply_and_show_what_is_true(window, tmp_path, qtbot):
     settings = window.session.settings
     window.open_page(Page.CAMERA)
     choose(control(window, "Rotation"), "Upside down")
