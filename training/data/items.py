@@ -47,6 +47,7 @@ class LabelledImage:
     matte: Image | None = None  # of a cut-out: what its hand covers, from 0 to 255
     is_edited: bool = False  # its matte shows another pose than its picture
     faces: tuple[Box, ...] | None = None  # None where it is not known whether there are any
+    may_hide_hands: bool = False  # beside those that are marked
 
 
 @dataclass(frozen=True)

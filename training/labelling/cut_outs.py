@@ -108,17 +108,20 @@ def with_cut_outs(items: list[Item], find_joints: FindJoints, workers: int = 0) 
     def is_crop(item: Item) -> bool:
         return item.pose not in (None, NO_HAND) and max(item.labelled.image.shape[:2]) <= MAX_SIDE
 
-    frames = [
-        replace(item, labelled=replace(item.labelled, annotations=tuple(map(_renamed, item.labelled.annotations))))
-        for item in items
-        if not is_crop(item)
-    ]
+    def with_renamed(item: Item) -> Item:
+        return replace(
+            item, labelled=replace(item.labelled, annotations=tuple(map(_renamed, item.labelled.annotations)))
+        )
+
+    # Without the thing that it holds, or by its joints alone, a candid hand may well be a thumb up.
+    candid = [item for item in items if item.labelled.may_hide_hands]
+    frames = [with_renamed(item) for item in items if not is_crop(item) and not item.labelled.may_hide_hands]
     crops, joints = list(filter(is_crop, items)), list[np.ndarray]()
     for start in range(0, len(crops), AT_ONCE):
         joints += find_joints([_bordered(item.labelled.image) for item in crops[start : start + AT_ONCE]])
     of_frames = [item for some in parallel_map(_cut_outs_of_frame, frames, workers) for item in some]
     of_crops = parallel_map(lambda pair: _of_crop(*pair), list(zip(crops, joints, strict=True)), workers)
-    return [*frames, *of_frames, *of_crops]
+    return [*frames, *candid, *of_frames, *of_crops]
 
 
 def with_faces(items: list[Item], find_faces: FindJoints) -> list[Item]:

@@ -25,18 +25,19 @@ from handcue.training.synthesis.drawn_hand import SHAPES, draw_hand, skin_colour
 
 CROP_MAX_SIDE = 96  # a labelled picture this small is a crop that ends at the hand's box
 VALIDATION_ONE_IN = 20
+BACKGROUND_PIXELS = 24000  # a background is drawn once for each so many pixels, up to four times
+# Faces; cut-outs; hands in frames; those of them that nobody posed; hands that a model boxed; its false hands; redrawn.
+POOLS = ("face", "crop", "frame", "candid", "located", "false", "generated")
 DRAWN_HANDS = 16000
 DRAWN_POSES = (
     *SHAPES,
-    "idle",
-    "idle",
-    "idle",
+    *["idle"] * 6,
+    *["point", "ok", "last_three"] * 2,
     "l_shape",
     "l_shape",
     "rock",
     "call",
     "crossed",
-    "point",
     *["thumb_up", "thumb_down", "rock"] * 2,
 )
 
@@ -82,6 +83,8 @@ def _hands(item: Item, labeller: PseudoLabeller | None) -> dict[str, Sequence[An
     """What a picture adds to each pool."""
     labelled, image = item.labelled, item.labelled.image
     if item.pose is None or item.pose == NO_HAND:
+        if labelled.may_hide_hands:
+            return {"frame": labelled.annotations, "candid": labelled.annotations}
         faces = [
             Annotation.from_box(NO_HAND, face, box_trust=0)
             for face in labelled.faces or ()
@@ -116,13 +119,17 @@ class Corpus:
     ) -> None:
         self._items, self._has_drawn = items, drawn
         self._drawn = (DRAWN_HANDS, DRAWN_HANDS + DRAWN_HANDS // VALIDATION_ONE_IN) if validation else (0, DRAWN_HANDS)
-        self._pools = {name: Pool(items) for name in ("face", "crop", "frame", "located", "false", "generated")}
+        self._pools = {name: Pool(items) for name in POOLS}
         self._frames, self._empty = array("q"), array("q")  # whole pictures with marked hands, and with none
         numbers = range(len(items)) if numbers is None else numbers
-        found = parallel_map(lambda number: _hands(items[number], labeller), numbers, workers)
-        for number, by_pool in zip(numbers, found, strict=True):
-            if "frame" in by_pool:
-                (self._frames if by_pool["frame"] else self._empty).append(number)
+
+        def examine(number: int) -> tuple[dict[str, Sequence[Annotation]], int]:
+            item = items[number]
+            return _hands(item, labeller), min(max(item.labelled.image[..., 0].size // BACKGROUND_PIXELS, 1), 4)
+
+        for number, (by_pool, weight) in zip(numbers, parallel_map(examine, numbers, workers), strict=True):
+            if "false" in by_pool:  # so every hand in it is marked
+                (self._frames if by_pool["frame"] else self._empty).extend([number] * weight)
             for name, hands in by_pool.items():
                 self._pools[name].add(number, hands)
 
@@ -140,7 +147,7 @@ class Corpus:
         return other
 
     def pool(self, rng: np.random.Generator, shares: dict[str, float]) -> str:
-        """One of those in `shares` ("crop", "frame", "located", "generated", "drawn", "false", "face") that has any."""
+        """One of those in `shares`, which are POOLS or "drawn", that has any hands."""
         names = [name for name in shares if self.has(name)]
         ends = list(accumulate(shares[name] for name in names))
         return names[bisect_left(ends, rng.random() * ends[-1])] if names else "drawn"
@@ -163,7 +170,7 @@ class Corpus:
 
     def background(self, rng: np.random.Generator) -> LabelledImage:
         """A picture in which every hand, if there is one, is marked."""
-        numbers = (self._empty or self._frames) if rng.random() < 0.35 else (self._frames or self._empty)
+        numbers = (self._empty or self._frames) if rng.random() < 0.5 else (self._frames or self._empty)
         if not numbers or rng.random() < 0.02:
             return _drawn_room(self._drawn[0] + int(rng.integers(300)))
         return self._items[numbers[rng.integers(len(numbers))]].labelled

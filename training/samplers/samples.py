@@ -1,24 +1,30 @@
 """Samples of one hand, for the tracker and the reader. A sample is a function of its random generator alone."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from handcue.inference.geometry import GREY, TRACKER_CONTEXT, Box, Image, cut, letterbox
 from handcue.inference.gestures import NO_HAND, NONE, OFF_BY_DEFAULT
 from handcue.training.data.items import JOINTS, Annotation, LabelledImage, Subject
-from handcue.training.data.poses import possible
+from handcue.training.data.poses import CURLED, UNKNOWN, possible
 from handcue.training.samplers import scenes
 from handcue.training.samplers.corpus import Corpus
 from handcue.training.samplers.scenes import Stage
 from handcue.training.synthesis.folding import sometimes_folded
 from handcue.training.synthesis.pasting import log_uniform
-from handcue.training.synthesis.webcam_faults import degrade, relight
+from handcue.training.synthesis.webcam_faults import degrade, relight, swung
 
 Sample = dict[str, np.ndarray]
 
 TRACKER_SIZE = 96
 READER_SIZE = 80
 HAND_PX = (26, 96)
-SHARES = {"crop": 0.57, "frame": 0.24, "located": 0.02, "generated": 0.09, "drawn": 0.08}
+SHARES = {"crop": 0.55, "frame": 0.22, "candid": 0.04, "located": 0.02, "generated": 0.09, "drawn": 0.08}
+SWUNG, PAIRED = 0.1, 0.08  # shares of the tracker's samples: blurred by a swing, and touching a second hand
+# The most of a pose's height that the picture's top or bottom edge may hide, where that is more than usual.
+_HIDDEN_ABOVE = {"hand_raise": 0.45, "stop_inverted": 0.45, "four": 0.45, "idle": 0.45, NO_HAND: 0.45}
+_HIDDEN_BELOW = {"finger_raise": 0.45, "peace": 0.4, CURLED: 0.45, "thumb_down": 0.22, NO_HAND: 0.45}
 _LOOK_ALIKE_TRIES = 8
 _SILENT = np.any([possible(pose) for pose in (NONE, *OFF_BY_DEFAULT)], axis=0)
 
@@ -34,9 +40,9 @@ def choose_subject(
 
     `handless` scales the share of samples that show no hand.
     """
-    if corpus.has("false") and rng.random() < handless * (0.45 if negative else 0.1):
+    if corpus.has("false") and rng.random() < handless * (0.7 if negative else 0.22):
         return corpus.subject(rng, {"false": 0.9, "face": 0.1})
-    if rng.random() < handless * (0.7 if negative else 0.12):
+    if rng.random() < handless * (0.7 if negative else 0.1):
         return scenes.decoy(corpus, rng) if rng.random() < 0.2 else None
     for _ in range(_LOOK_ALIKE_TRIES):
         subject = sometimes_folded(corpus.subject(rng, shares), rng)
@@ -50,15 +56,16 @@ def cut_off(image: Image, hand: Annotation, rng: np.random.Generator, fill: Imag
 
     The label stays: where the hidden part decides the pose, a network learns to be unsure.
     """
-    box, side = hand.box, rng.integers(7)
-    gap = rng.uniform(-0.3 if side > 2 and hand.pose != "thumb_down" else -0.22, 0.3)
+    box, side = hand.box, rng.integers(8)
+    hidden = 0.22 if side < 2 else _HIDDEN_ABOVE.get(hand.pose, 0.11) if side < 4 else _HIDDEN_BELOW.get(hand.pose, 0.3)
+    gap = rng.uniform(-hidden, 0.25)
     left, top, right, bottom = 0, 0, image.shape[1], len(image)
     if side == 0:
         left = max(round(box.x0 - gap * box.width), 0)
     elif side == 1:
         right = max(round(box.x1 + gap * box.width), 1)
-    elif side == 2:
-        top = max(round(box.y0 - gap / 2 * box.height), 0)
+    elif side < 4:
+        top = max(round(box.y0 - gap * box.height), 0)
     else:
         bottom = max(round(box.y1 + gap * box.height), 1)
     kept = image[top:bottom, left:right].copy()
@@ -82,8 +89,8 @@ def in_rough_box(
 ) -> tuple[Image, Annotation]:
     """The hand as it lies in the window around a box that is not exact, or that missed the fingers."""
     side = size / context
-    if rng.random() < 0.1:
-        hand_px = side * rng.uniform(1.1, 1.75)
+    if rng.random() < 0.15:
+        hand_px = side * rng.uniform(1.1, 1.9)
         lift = (rng.normal(0, 0.1) * side, (side - hand_px) / 2 * (-1 if stage.pose == "thumb_down" else 1))
         return stage.film(size / 2 + np.array(lift), hand_px)
     shift = rng.normal(0, 0.14 * roughness, 2).clip(-0.35, 0.35) * side
@@ -100,12 +107,18 @@ def pose_targets(corpus: Corpus, pool: str, pose: str) -> Sample:
 
 def tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
     """The window around the finder's box, or the last frame's."""
-    pool, size = corpus.pool(rng, SHARES), round(log_uniform(rng, 38, 120))
+    pool, size = corpus.pool(rng, SHARES), round(log_uniform(rng, 34, 120))
     subject = choose_subject(corpus, rng, {pool: 1}, negative) or false_hand(corpus, rng)
     roughness = 1 if rng.random() < 0.5 else 0.35
-    image, hand = in_rough_box(Stage(corpus, subject, size, rng), size, TRACKER_CONTEXT, roughness, rng)
+    stage = Stage(corpus, subject, size, rng)
+    image, hand = in_rough_box(stage, size, TRACKER_CONTEXT, roughness, rng)
+    if stage.has_outline and hand.has_joints and rng.random() < PAIRED:
+        if (paired := stage.with_other_hand(image, hand, True, rng)) is not None:
+            image, hand = paired, replace(hand, pose=UNKNOWN)
+    elif rng.random() < SWUNG * (3 if hand.pose == "hand_raise" else 1):
+        image = swung(image, hand.box, rng)
     image, window = filmed(image, rng), Box(0, 0, size, size)
-    if rng.random() < 0.15:
+    if rng.random() < 0.22:
         cut_off(image, hand, rng)
     return {
         "image": cut(image, window, TRACKER_SIZE),

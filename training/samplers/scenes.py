@@ -8,8 +8,11 @@ import numpy as np
 
 from handcue.inference.geometry import GREY, Box, Image, cut
 from handcue.inference.gestures import NO_HAND, NONE
+from handcue.training.data import skeleton
 from handcue.training.data.items import Annotation, LabelledImage, Subject
+from handcue.training.data.poses import CURLED
 from handcue.training.samplers.corpus import CROP_MAX_SIDE, Corpus
+from handcue.training.synthesis import props
 from handcue.training.synthesis.drawn_hand import skin_colour
 from handcue.training.synthesis.pasting import camouflaged, log_uniform, matte_of, paste, skin_of, warp
 
@@ -17,7 +20,7 @@ from handcue.training.synthesis.pasting import camouflaged, log_uniform, matte_o
 _TURNED = {
     "thumb_up": ("thumb_side", 80, 105),
     "thumb_down": ("thumb_side", 80, 105),
-    "finger_raise": ("point", 85, 180),
+    "finger_raise": ("point", 75, 150),
     "l_shape": ("point", 90, 180),
     "hand_raise": ("idle", 85, 180),
     "stop_inverted": ("idle", 85, 180),
@@ -31,18 +34,31 @@ _TURNED = {
 _MAX_TILT = {"thumb_up": 38, "thumb_down": 38, "thumb_side": 25, "point": 30, "call": 100, "rock": 75, "fist": 70}
 _USUAL_MAX_TILT = 55
 
-
+# What a pose becomes when its fingers lie level and its thumb sticks up, as in talk, or in pointing at something.
+_LEVEL = {"hand_raise": "idle", "stop_inverted": "idle", "three2": "idle", "l_shape": "point", "finger_raise": "point"}
+_GRIPS = ("fist", "idle", CURLED, NONE, "ok")  # poses that a thing can be put into
 _UPSIDE_DOWN = {"thumb_up": "thumb_down", "thumb_down": "thumb_up"}  # which shows each from new sides
+
+
+def _levelled(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Turns the fingers to one side, with the thumb on top. They are foreshortened, as they also point near or far."""
+    along = skeleton.direction(joints)
+    across = along[::-1] * (1, -1)
+    level = np.array([along * rng.uniform(0.55, 1), -across * (1 if across @ (joints[4] - joints[17]) > 0 else -1)])
+    return np.diag([rng.choice([-1, 1]), 1]) @ cv2.getRotationMatrix2D((0, 0), rng.normal(0, 12), 1)[:, :2] @ level
 
 
 def orient(annotation: Annotation, rng: np.random.Generator) -> tuple[np.ndarray, str]:
     """A random flip, tilt and stretch (2 x 2), and the pose that the hand then shows."""
+    if annotation.pose in _LEVEL and annotation.has_joints and rng.random() < 0.12:
+        return _levelled(annotation.points, rng), _LEVEL[annotation.pose]
     pose, degrees = annotation.pose, _MAX_TILT.get(annotation.pose, _USUAL_MAX_TILT) * rng.random() ** 1.6
     if pose in _TURNED and rng.random() < 0.12:
         pose, low, high = _TURNED[pose]
         degrees = rng.uniform(low, high)
     angle = math.radians(degrees) * (1 if rng.random() < 0.5 else -1)
-    stretch = math.exp(rng.normal(0, 0.12)) * (1 if rng.random() < 0.5 else -1)
+    narrowing = rng.uniform(0.6, 0.85) if rng.random() < 0.12 else 1  # seen from the side, or long in the fingers
+    stretch = narrowing * math.exp(rng.normal(0, 0.12)) * (1 if rng.random() < 0.5 else -1)
     cos, sin = math.cos(angle), math.sin(angle)
     shear = rng.normal(0, 0.08)
     return np.array([[cos, -sin], [sin, cos]]) @ np.array([[stretch, 0], [shear, 1]]), pose
@@ -58,7 +74,7 @@ def placement(annotation: Annotation, linear: np.ndarray, centre_xy: np.ndarray,
 def view(labelled: LabelledImage, affine: np.ndarray, size: int) -> LabelledImage:
     hands = tuple(hand.moved(affine) for hand in labelled.annotations)
     faces = labelled.faces and tuple(Annotation.from_box("", face, 0).moved(affine).box for face in labelled.faces)
-    return LabelledImage(warp(labelled.image, affine, size), hands, faces=faces)
+    return replace(labelled, image=warp(labelled.image, affine, size), annotations=hands, faces=faces)
 
 
 def random_affine(labelled: LabelledImage, size: int, span_px: float, rng: np.random.Generator) -> np.ndarray:
@@ -133,18 +149,29 @@ class Stage:
         elif self.is_pasted:
             plain = handless_view(corpus, size, rng)
             self.background = camouflaged(plain, skin_of(labelled), rng) if rng.random() < 0.25 else plain
+        if self.is_pasted and rng.random() < 0.08:  # a drawn thing alone is no clue
+            self.background = props.with_loose_thing(self.background, rng)
+        self._has_nails = hand.has_joints and rng.random() < 0.1
+        self._holds = hand.has_joints and self.pose in _GRIPS and rng.random() < (0.08 if self.pose == "ok" else 0.3)
+        if self._holds:
+            self.pose = "idle"
 
     def film(
         self, centre_xy: np.ndarray, hand_px: float, degrees: float = 0, pan_xy: np.ndarray | None = None
     ) -> tuple[Image, Annotation]:
         """With `pan_xy`, the view has followed a pasted hand by so many pixels over its background."""
         affine, hand = self._placed(cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2], centre_xy, hand_px)
-        if not self.is_pasted:
-            return warp(self._subject[0].image, affine, self._size), hand
-        background = self.background
-        if pan_xy is not None:
-            background = warp(background, np.column_stack([np.eye(2), -pan_xy]), self._size, cv2.BORDER_REFLECT)
-        return paste(background, self._subject, affine, np.random.default_rng(self._look), self._on_face), hand
+        look = np.random.default_rng(self._look)
+        if self.is_pasted:
+            background = self.background
+            if pan_xy is not None:
+                background = warp(background, np.column_stack([np.eye(2), -pan_xy]), self._size, cv2.BORDER_REFLECT)
+            image = paste(background, self._subject, affine, look, self._on_face)
+        else:
+            image = warp(self._subject[0].image, affine, self._size)
+        if self._has_nails:
+            image = props.with_long_nails(image, hand.points, look)
+        return props.with_held_thing(image, hand.points, look) if self._holds else image, hand
 
     def with_other_hand(self, image: Image, hand: Annotation, touching: bool, rng: np.random.Generator) -> Image | None:
         """The hand's mirror image added: fingertip to fingertip, or clearly apart. None if the two would merge."""

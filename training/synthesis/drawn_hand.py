@@ -11,8 +11,11 @@ Colour = tuple[int, int, int]
 
 _KNUCKLES = np.array([(0.33, 0.95, 0), (0.10, 1.0, 0), (-0.12, 0.95, 0), (-0.32, 0.85, 0)])
 _BONES = np.array([(0.43, 0.26, 0.21), (0.48, 0.30, 0.22), (0.44, 0.28, 0.21), (0.34, 0.21, 0.19)])
-# Degrees of bend at a finger's three joints: straight, curled, half curled, pinching, hooked, bowed.
-_BENDS = {"I": (4, 5, 3), "o": (78, 98, 50), "c": (30, 45, 25), "p": (38, 55, 38), "h": (8, 85, 60), "b": (75, 8, 4)}
+# Degrees of bend at a finger's three joints: straight, curled, half curled, pinching, hooked, bowed, loose, tight.
+_BENDS = {
+    "I": (4, 5, 3), "o": (78, 98, 50), "c": (30, 45, 25), "p": (38, 55, 38), "h": (8, 85, 60), "b": (75, 8, 4),
+    "l": (20, 20, 10), "t": (52, 90, 50),
+}  # fmt: skip
 _THUMBS = {
     "out": ((0.55, 0.38, 0.10), (0.86, 0.50, 0.10), (1.13, 0.54, 0.08)),
     "up": ((0.55, 0.42, 0.14), (0.84, 0.60, 0.18), (1.12, 0.64, 0.18)),
@@ -52,7 +55,7 @@ SHAPES: dict[str, tuple[Shape, ...]] = {
     "hand_raise": (Shape("IIII", "open", _SPREAD), Shape("IIII", "out"), Shape("IIII", "side", _TOGETHER)),
     "finger_raise": (Shape("Iooo", "over", yaw=(-55, 55)), Shape("Iooo", "over", yaw=(-100, 200), unusual=True)),
     "peace": (Shape("IIoo", "over", _VEE), Shape("IIoo", "over", _VEE, yaw=_BACK)),
-    "ok": tuple(Shape("pIII", "pinch", (10, 2, -11, -26), yaw=yaw) for yaw in ((-60, -30), (-40, 0), (0, 50))),
+    "ok": tuple(Shape("pIII", "pinch", (10, 2, -11, -26), yaw=yaw) for yaw in ((-85, -30), (-40, 0), (0, 70))),
     "rock": (
         Shape("IooI", "over"), Shape("IooI", "out", _SPREAD), Shape("IooI", "open"), Shape("IooI", "up", yaw=_BACK),
         Shape("IbbI", "out", _SPREAD, yaw=(-60, 60), unusual=True), Shape("IbbI", "open", yaw=(-60, 60)),
@@ -60,7 +63,9 @@ SHAPES: dict[str, tuple[Shape, ...]] = {
     "call": (Shape("oooI", "out", _SPREAD, 65, (-30, 210)), Shape("oooI", "out", (0, 0, 0, -35), 10)),
     "fist": (Shape("oooo", "over", _TOGETHER, yaw=(-50, 50)), Shape("oooo", "side", _TOGETHER)),
     "little_finger": (Shape("oooI", "over", yaw=(-50, 50)), Shape("oooI", "over", _SPREAD, yaw=_BACK)),
-    "last_three": (Shape("oIII", "over", _SPREAD, yaw=(-50, 50)), Shape("oIII", "tucked")),
+    "last_three": (
+        Shape("oIII", "over", _SPREAD, yaw=(-50, 50)), Shape("oIII", "tucked"), Shape("tIII", "over", _SPREAD),
+    ),
     "l_shape": (Shape("Iooo", "out"), Shape("Iooo", "up"), Shape("Iooo", "out", yaw=_BACK)),
     "three": (Shape("IIIo", "over", _SPREAD),),
     "three2": (Shape("IIoo", "out", _VEE), Shape("IIoo", "open")),
@@ -71,6 +76,8 @@ SHAPES: dict[str, tuple[Shape, ...]] = {
     "point": (
         *(Shape("Iooo", thumb, roll=roll, yaw=(-30, 210)) for thumb in ("over", "open") for roll in (95, 170)),
         Shape("booo", "over", pitch=75), Shape("booo", "open", roll=60, pitch=90),
+        Shape("Iooo", "over", pitch=80), Shape("booo", "up", roll=85, yaw=(-30, 210)),
+        *(Shape("Iooo", thumb, roll=85, yaw=yaw) for thumb in ("up", "side") for yaw in ((-30, 30), (150, 210))),
     ),
     "idle": (
         Shape("cccc", "open", yaw=(-90, 270)), Shape("cccc", "side", roll=100, yaw=(-90, 270)),
@@ -79,6 +86,8 @@ SHAPES: dict[str, tuple[Shape, ...]] = {
         Shape("hhoo", "over", _VEE), Shape("pooo", "pinch", yaw=(0, 90)), Shape("IIIo", "out"),
         Shape("oooo", "over", _TOGETHER, 80, (-40, 210), unusual=True), Shape("hhhh", "side", roll=-90, yaw=(0, 210)),
         Shape("IIII", "open", roll=95, yaw=(-60, 240)), Shape("IIII", "side", _TOGETHER, yaw=(78, 102)),
+        *(Shape(fingers, "up", _TOGETHER, 80, (-60, 240), unusual=True) for fingers in ("IIII", "llll", "bbbb")),
+        Shape("llll", "out", roll=75, yaw=(120, 240)), Shape("lccc", "up", roll=80, yaw=(-60, 240)),
     ),
 }  # fmt: skip
 

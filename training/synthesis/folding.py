@@ -5,14 +5,16 @@ Without such pairs, every fist that the data shows from the side is a thumb up.
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from handcue.training.data import skeleton
 from handcue.training.data.items import Annotation, Subject
 from handcue.training.data.poses import CURLED
+from handcue.training.synthesis.pasting import blend
 
 THUMB, INDEX, MIDDLE, RING, LITTLE = range(5)
-SHARE = 0.22
+SHARE, RING_SHARE = 0.22, 0.3
 # What each pose becomes without these fingers.
 _FOLDS: dict[str, tuple[tuple[str, tuple[int, ...]], ...]] = {
     "thumb_up": ((CURLED, (THUMB,)),),
@@ -36,8 +38,35 @@ def _is_spread(joints: np.ndarray) -> bool:
     return bool(np.linalg.norm(joints[[4, 20]] - joints[8], axis=1).min() > 0.75 * skeleton.unit(joints))
 
 
+def _with_ring_closed(subject: Subject, rng: np.random.Generator) -> Subject:
+    """Three fingers, from an OK: its ring is filled with skin, and drawn in to the palm."""
+    labelled, joints = subject[0], subject[1].points
+    image, unit, shape = labelled.image, skeleton.unit(joints), labelled.image.shape[:2]
+    assert labelled.matte is not None
+    ring, bones = np.zeros((2, *shape), np.uint8)
+    cv2.fillConvexPoly(ring, cv2.convexHull(joints[2:9].astype(np.int32)), (255,))
+    skeleton.line(bones, joints[[1, 2, 3, 4, 8, 7, 6, 5, 0]], (255,), 0.12 * unit)
+    around, weight = (
+        cv2.blur(one, (round(0.6 * unit) + 1,) * 2) for one in (image * (bones[..., None] / 255), bones / 255)
+    )
+    skin = (around / (weight[..., None] + 1e-3) * rng.uniform(0.75, 1)).clip(0, 255).astype(np.uint8)
+    filled = blend(image, skin, cv2.blur(np.minimum(ring, ~bones), (3, 3)) / np.float32(255))
+    # Whatever lies beyond the index finger's side of the palm is squeezed towards it.
+    across = skeleton.direction(joints)[::-1] * (1, -1)
+    across *= np.sign(across @ (joints[2:9].mean(0) - joints[9]))
+    start, squeeze = max(joints[9:13] @ across) + 0.1 * unit, rng.uniform(0.35, 0.7)
+    pixels = np.dstack(np.meshgrid(np.arange(shape[1]), np.arange(shape[0])))
+    source = (pixels + (pixels @ across - start).clip(0)[..., None] * across * (1 / squeeze - 1)).astype(np.float32)
+    image = cv2.remap(filled, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    matte = cv2.remap(np.maximum(labelled.matte, ring), source, None, cv2.INTER_LINEAR)
+    joints = joints - (joints @ across - start).clip(0)[:, None] * across * (1 - squeeze)
+    return replace(labelled, image=image, matte=matte, is_edited=True), Annotation("last_three", joints)
+
+
 def sometimes_folded(subject: Subject, rng: np.random.Generator) -> Subject:
     labelled, annotation = subject
+    if annotation.pose == "ok" and labelled.matte is not None and rng.random() < RING_SHARE:
+        return _with_ring_closed(subject, rng)
     if (
         labelled.matte is None
         or annotation.pose not in _FOLDS

@@ -93,7 +93,9 @@ def _skin_change(rng: np.random.Generator) -> np.ndarray:
     kind = rng.random()
     if kind < 0.05:
         return np.outer(rng.uniform(0.15, 1.5, 3), (0.114, 0.587, 0.299))
-    return np.eye(3) * (log_uniform(rng, 0.45, 1.35) if kind < 0.3 else 1)
+    if kind < 0.17:  # dark skin takes more of the blue than of the red
+        return np.diag(rng.uniform(0.3, 0.65) ** np.array([rng.uniform(1, 1.3), 1.1, 1]))
+    return np.eye(3) * (log_uniform(rng, 0.55, 1.35) if kind < 0.35 else 1)
 
 
 def paste(

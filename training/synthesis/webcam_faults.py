@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from handcue.inference.geometry import Image
+from handcue.inference.geometry import Box, Image
 
 _LEVELS = np.linspace(0, 1, 256, dtype=np.float32)[:, None]
 _NOISE = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
@@ -24,7 +24,7 @@ def relight(image: Image, rng: np.random.Generator) -> Image:
             (128 * np.exp(rng.normal(0, 0.25, (4, 4)))).clip(0, 255).astype(np.uint8), image.shape[1::-1]
         )
         image = cv2.multiply(image, cv2.merge([field] * 3), scale=1 / 128)
-    saturation = 0 if rng.random() < 0.05 else rng.uniform(0.55, 1.5)
+    saturation = 0 if rng.random() < 0.08 else rng.uniform(0.55, 1.5)
     colours = saturation * np.eye(3) + (1 - saturation) * np.array([[0.114, 0.587, 0.299]])
     return cv2.transform(image, colours[rng.permutation(3)] if rng.random() < 0.04 else colours)  # coloured light
 
@@ -38,6 +38,15 @@ def smear(image: Image, dx: float, dy: float) -> Image:
     x, y = round(dx / 2), round(dy / 2)
     cv2.line(kernel, (reach - x, reach - y), (reach + x, reach + y), (1,))
     return cv2.filter2D(image, -1, kernel / kernel.sum())
+
+
+def swung(image: Image, box: Box, rng: np.random.Generator) -> Image:
+    """What lies in the box moves fast, mostly sideways, as a waving hand does. The rest stays sharp."""
+    angle, length = rng.normal(0, 0.45), box.side * rng.uniform(0.06, 0.28)
+    mask = np.zeros(image.shape[:2], np.float32)
+    cv2.ellipse(mask, (box.centre, (1.3 * box.width + length, 1.4 * box.height), 0), (1,), -1)
+    mask = cv2.blur(mask, (round(box.side / 5) + 1,) * 2)
+    return cv2.blendLinear(smear(image, length * np.cos(angle), length * np.sin(angle)), image, mask, 1 - mask)
 
 
 def degrade(image: Image, rng: np.random.Generator) -> Image:
