@@ -1,11 +1,12 @@
 """`handcue train`: from labelled pictures to the int8 models."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ import torch
 from handcue.training import mask_model, recipe
 from handcue.training.data.disk_list import DiskList
 from handcue.training.data.items import Item
+from handcue.training.deep.deep import train_further
 from handcue.training.engine.batches import Split
 from handcue.training.engine.cores import default_workers, torch_threads
 from handcue.training.engine.run import Run, Setup, digest
@@ -26,6 +28,7 @@ from handcue.training.models.cnn3d import Cnn3d
 from handcue.training.models.networks import Finder, Reader, Tracker
 from handcue.training.models.verifier import Verifier
 from handcue.training.parallel import CAN_FORK, side_by_side
+from handcue.training.provenance import version_of
 from handcue.training.samplers.corpus import draw_hands_ahead, split_corpus
 from handcue.training.samplers.finder import finder_sample
 from handcue.training.samplers.samples import reader_sample, tracker_sample
@@ -92,21 +95,36 @@ def _enriched(items: Sequence[Item], setup: Setup, workers: int) -> Split:
 
 
 def train(
-    pictures: Iterable[Item], networks: Collection[str], setup: Setup, find_joints: FindJoints, find_faces: FindJoints
+    pictures: Iterable[Item],
+    networks: Collection[str],
+    setup: Setup,
+    find_joints: FindJoints,
+    find_faces: FindJoints,
+    parents: Mapping[str, Path] | None = None,
 ) -> None:
-    """The pictures pass through memory in chunks, into a file in the run's folder."""
+    """The pictures pass through memory in chunks, into a file in the run's folder.
+
+    With `parents`, each network goes on from its file there.
+    """
     workers = default_workers(1) if setup.workers is None else setup.workers
     with torch_threads(1) if workers > 1 else nullcontext():  # its threads do not survive a fork
         labelled = (
             with_faces(with_cut_outs(chunk, find_joints, workers), find_faces) for chunk in _in_chunks(pictures)
         )
         items = DiskList(setup.out, chain.from_iterable(labelled))
-        split = _enriched(items, setup, workers) if _RECOGNITION.keys() & networks else split_corpus(items)
+        if parents:
+            split = split_corpus(items, PseudoLabeller(parents["finder"].parent), workers)
+        else:
+            split = _enriched(items, setup, workers) if _RECOGNITION.keys() & networks else split_corpus(items)
     data_digest = digest(items)
     print(f"The data is ready: {len(items):,} pictures and cut-outs.", flush=True)
 
     def job(name: str, own_workers: int | None) -> None:
-        _JOBS[name](Run(replace(setup, workers=own_workers), data_digest), split)
+        own_setup = replace(setup, workers=own_workers)
+        if parents:
+            train_further(name, parents[name], Run(own_setup, data_digest, version_of(parents[name])), split)
+        else:
+            _JOBS[name](Run(own_setup, data_digest), split)
 
     if CAN_FORK and workers >= SIDE_BY_SIDE_WORKERS and "WORLD_SIZE" not in os.environ:
         each = workers / sum(recipe.WORKER_SHARES[name] for name in networks)

@@ -130,7 +130,7 @@ def export(
         "licence": LICENCE,
         "provenance": json.dumps(provenance),
     } | ({"stride": str(graph.stride)} if graph.stride else {})
-    onnx.helper.set_model_props(model, metadata)
+    onnx.helper.set_model_props(model, metadata | graph.metadata)
     with replacing(path) as aside, torch.no_grad():
         onnx.save(model, aside)
         int8, right = runtime.Model(aside, graph.kind), []

@@ -25,6 +25,7 @@ class Graph(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.to_outputs = nn.Buffer(torch.from_numpy(poses_to_outputs()))
+        self.metadata: dict[str, str] = {}  # for the file, beside what every model states
 
     def inputs(self, sample: Sample) -> dict[str, np.ndarray]:
         return {"image": sample["image"][None]}
@@ -83,7 +84,7 @@ class Cnn3dGraph(Graph):
 
     def __init__(self, network: Cnn3d) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.metadata = network, {"hardened": "false"}
 
     def forward(self, image: Tensor, past: Tensor, motion: Tensor, still: Tensor) -> tuple[Tensor, ...]:
         features = self.network.backbone(image)[1][:, :, None]

@@ -94,7 +94,9 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
     _check_target(request, setup.out)
     for pose in request.poses:
         refuse_gesture(pose, kept)
-    old, network = Recognizer(request.model), from_int8(model_paths(request.model)["cnn3d"])
+    old, graph = Recognizer(request.model), from_int8("cnn3d", model_paths(request.model)["cnn3d"])
+    assert isinstance(graph, Cnn3dGraph)
+    graph.metadata["hardened"] = "true"
     examples = [] if request.poses else read_examples(request.examples, request.rules, kept, find_joints, warn)
     if not request.anyway and (gesture := gesture_shown(examples, old)) in kept:
         raise HandcueError(
@@ -137,8 +139,8 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
 
     pictures = digest(chain(items, (Item(labelled, None, "") for labelled, _ in shown)))
     run = Run(setup, f"{pictures} {request.poses} {sorted(request.dropped)}", parent=old.model_version)
-    run.fit(Student(network, request.dropped), recipe.HARDEN, mixture.mixed_sample, split)
-    hardened = run.ship(Cnn3dGraph(network), recipe.HARDEN.name, mixture.mixed_sample, split)
+    run.fit(Student(graph.network, request.dropped), recipe.HARDEN, mixture.mixed_sample, split)
+    hardened = run.ship(graph, recipe.HARDEN.name, mixture.mixed_sample, split)
 
     checks = {comparison.EXAMPLES: shown, comparison.POSE: held_back}
     checks |= comparison.usual_scenes(usual[1], kept, setup.count(CHECKED_SCENES, 30), rng)

@@ -22,7 +22,7 @@ class Student(nn.Module):
     def __init__(self, network: Cnn3d, dropped: frozenset[str]) -> None:
         super().__init__()
         self.network, self.teacher = network, copy.deepcopy(network).requires_grad_(False)
-        for part in (network.change, network.travel):
+        for part in (network.backbone.fine, network.change, network.travel):
             part.requires_grad_(False)
         self.dropped = nn.Buffer(torch.tensor([pose in dropped for pose in POSES]))
         self.no_gesture = nn.Buffer(torch.tensor(possible(NONE)))

@@ -53,7 +53,9 @@ class Finder(nn.Module):
         return self.heat(features).float(), self.box(features).float()
 
     def forward(self, batch: Batch) -> Tensor:
-        logits, boxes = self.predict(batch["image"])
+        return self.loss(*self.predict(batch["image"]), batch)
+
+    def loss(self, logits: Tensor, boxes: Tensor, batch: Batch) -> Tensor:
         heat, p = batch["heat"], logits.sigmoid()
         hit = -((1 - p) ** 2) * functional.logsigmoid(logits)
         miss = -((1 - heat) ** 4) * p**2 * functional.logsigmoid(-logits) * batch["counted"]
@@ -89,6 +91,8 @@ def keypoint_loss(points: Tensor, batch: Batch, box_weight: float, joint_weight:
 class Tracker(nn.Module):
     """A hand's exact box, its joints and its pose."""
 
+    POINT_WEIGHTS = 25, 20  # in the loss: of the box, and of the joints
+
     def __init__(self, pretrained: bool) -> None:
         super().__init__()
         self.backbone, self.merge, self.keypoints = Backbone(2, pretrained), Merge(96), Keypoints(96, 6)
@@ -100,7 +104,7 @@ class Tracker(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         points, logits = self.predict(batch["image"])
-        return pose_loss(logits + batch["bias"], batch["possible"]) + keypoint_loss(points, batch, 25, 20)
+        return pose_loss(logits + batch["bias"], batch["possible"]) + keypoint_loss(points, batch, *self.POINT_WEIGHTS)
 
 
 class Reader(Classifier):

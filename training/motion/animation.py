@@ -72,5 +72,5 @@ def entering(joints: np.ndarray, rng: np.random.Generator, arrival: float) -> np
     left = _eased(np.array([arrival - lasts, arrival]), np.array([1, 0]))[:, None]
     wrist, drift = joints[:, WRIST, None], complex(*rng.normal(0, 0.07, 2)) * TIMES[:, None]
     joints = (joints - wrist) * np.exp(1j * left * rng.normal(0, 0.5)) + wrist + left * rise + drift
-    joints[TIMES < min(arrival - rng.uniform(-0.2, 1) * lasts * (1 if rng.random() < 0.7 else 6), 0)] = np.nan
+    joints[min(arrival - rng.uniform(-0.2, 1) * lasts * (1 if rng.random() < 0.7 else 6), 0) > TIMES] = np.nan
     return joints

@@ -6,7 +6,7 @@ from handcue import assets
 from handcue.inference import HandcueError
 from handcue.inference.models.runtime import Model
 from handcue.training.export import export
-from handcue.training.export.graphs import ClassifierGraph, Cnn3dGraph
+from handcue.training.export.graphs import ClassifierGraph
 from handcue.training.export.restore import from_int8
 from handcue.training.mask_model import CLASSES, MaskModel, mask_sample
 from handcue.training.samplers.corpus import split_corpus
@@ -37,7 +37,7 @@ def test_only_a_loss_beyond_chance_refuses_an_export(lost, gained, is_refused):
 
 def test_the_shipped_int8_model_loads_back_into_torch():
     path = assets.FOLDER / "cnn3d.onnx"
-    graph, int8 = Cnn3dGraph(from_int8(path)).eval(), Model(path, "3D-CNN")
+    graph, int8 = from_int8("cnn3d", path), Model(path, "3D-CNN")
     samples = [sequence_sample(split_corpus([])[0], np.random.default_rng(n), False) for n in range(20)]
     errors = []
     for inputs in map(graph.inputs, samples):

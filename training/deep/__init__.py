@@ -1,0 +1,1 @@
+"""Trains exported networks further, each taught by its old self."""
