@@ -27,6 +27,7 @@ from handcue.training.labelling.pseudo_labeller import PseudoLabeller
 from handcue.training.models.cnn3d import Cnn3d
 from handcue.training.models.networks import Finder, Reader, Tracker
 from handcue.training.models.verifier import Verifier
+from handcue.training.motion.paths import real_paths
 from handcue.training.parallel import CAN_FORK, side_by_side
 from handcue.training.provenance import version_of
 from handcue.training.samplers.corpus import draw_hands_ahead, split_corpus
@@ -101,10 +102,11 @@ def train(
     find_joints: FindJoints,
     find_faces: FindJoints,
     parents: Mapping[str, Path] | None = None,
+    takes: Sequence[Path] = (),
 ) -> None:
     """The pictures pass through memory in chunks, into a file in the run's folder.
 
-    With `parents`, each network goes on from its file there.
+    With `parents`, each network goes on from its file there. `takes` are files of joints over time.
     """
     workers = default_workers(1) if setup.workers is None else setup.workers
     with torch_threads(1) if workers > 1 else nullcontext():  # its threads do not survive a fork
@@ -116,6 +118,8 @@ def train(
             split = split_corpus(items, PseudoLabeller(parents["finder"].parent), workers)
         else:
             split = _enriched(items, setup, workers) if _RECOGNITION.keys() & networks else split_corpus(items)
+    if takes and "cnn3d" in networks:
+        split[0].paths = split[1].paths = real_paths(takes)
     data_digest = digest(items)
     print(f"The data is ready: {len(items):,} pictures and cut-outs.", flush=True)
 

@@ -4,7 +4,7 @@ import copy
 import zlib
 from array import array
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -118,6 +118,7 @@ class Corpus:
         numbers: Sequence[int] | None = None,
     ) -> None:
         self._items, self._has_drawn = items, drawn
+        self.paths: Mapping[str, np.ndarray] = {}  # of real hands over four frames, by their movement
         self._drawn = (DRAWN_HANDS, DRAWN_HANDS + DRAWN_HANDS // VALIDATION_ONE_IN) if validation else (0, DRAWN_HANDS)
         self._pools = {name: Pool(items) for name in POOLS}
         self._frames, self._empty = array("q"), array("q")  # whole pictures with marked hands, and with none

@@ -152,7 +152,7 @@ class Stage:
         if self.is_pasted and rng.random() < 0.08:  # a drawn thing alone is no clue
             self.background = props.with_loose_thing(self.background, rng)
         self._has_nails = hand.has_joints and rng.random() < 0.1
-        self._holds = hand.has_joints and self.pose in _GRIPS and rng.random() < (0.08 if self.pose == "ok" else 0.3)
+        self._holds = hand.has_joints and self.pose in _GRIPS and rng.random() < (0.03 if self.pose == "ok" else 0.3)
         if self._holds:
             self.pose = "idle"
 

@@ -29,6 +29,7 @@ _KINDS = {
     "waving": (0.2, "waving"),
 }
 WITHOUT_PATH = 0.4  # share of the pasted hands whose boxes' path is withheld, so that the pixels must tell
+REAL_PATHS = 0.4  # their share, if the data has any. Recorded waves are mostly quick and near
 _STEPS = np.arange(FRAMES)[:, None]
 
 
@@ -40,10 +41,13 @@ def _wave(rng: np.random.Generator) -> np.ndarray:
     return swing * (np.radians(degrees) * reach, rng.normal(0, 0.02), 0, -degrees)
 
 
-def _path(kind: str, rng: np.random.Generator) -> np.ndarray:
+def _path(kind: str, corpus: Corpus, rng: np.random.Generator) -> np.ndarray:
     """For each frame: x and y in hand sizes, log size, and tilt in degrees."""
     if kind == "picture":
         return np.zeros((FRAMES, 4))
+    if kind in corpus.paths and rng.random() < REAL_PATHS:
+        mirror = rng.choice([-1, 1])
+        return rng.choice(corpus.paths[kind]) * (mirror, 1, 1, mirror)
     path = rng.normal(0, (0.013, 0.013, 0.01, 1.2), (FRAMES, 4)) * rng.random()
     angle = rng.uniform(0, 2 * np.pi) if rng.random() < 0.5 else rng.normal(np.pi / 2, 0.3) * rng.choice([-1, 1])
     heading = np.array([np.cos(angle), np.sin(angle), rng.normal(0, 0.2), rng.normal(0, 15)])
@@ -73,7 +77,7 @@ def sequence_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) ->
             pass
         earlier = rng.integers(1, FRAMES)
         stages[:earlier] = [other] * earlier
-    path, look, bias = _path(kind, rng), rng.integers(2**62), rng.integers(2**62)
+    path, look, bias = _path(kind, corpus, rng), rng.integers(2**62), rng.integers(2**62)
     path[:, :2] -= path[:, :2].mean(0)
     speeds = np.gradient(path[:, :2], axis=0) * hand_px * rng.uniform(0, 0.3)  # while the shutter is open
     crops, boxes = [], []

@@ -43,18 +43,16 @@ def _with_ring_closed(subject: Subject, rng: np.random.Generator) -> Subject:
     labelled, joints = subject[0], subject[1].points
     image, unit, shape = labelled.image, skeleton.unit(joints), labelled.image.shape[:2]
     assert labelled.matte is not None
-    ring, bones = np.zeros((2, *shape), np.uint8)
-    cv2.fillConvexPoly(ring, cv2.convexHull(joints[2:9].astype(np.int32)), (255,))
-    skeleton.line(bones, joints[[1, 2, 3, 4, 8, 7, 6, 5, 0]], (255,), 0.12 * unit)
-    around, weight = (
-        cv2.blur(one, (round(0.6 * unit) + 1,) * 2) for one in (image * (bones[..., None] / 255), bones / 255)
-    )
-    skin = (around / (weight[..., None] + 1e-3) * rng.uniform(0.75, 1)).clip(0, 255).astype(np.uint8)
-    filled = blend(image, skin, cv2.blur(np.minimum(ring, ~bones), (3, 3)) / np.float32(255))
+    ring = np.zeros(shape, np.uint8)
+    cv2.fillConvexPoly(ring, hull := cv2.convexHull(joints[[2, 3, 4, 5, 6, 7, 8, 9]].astype(np.int32)), (255,))
+    cv2.polylines(ring, [hull], True, (255,), max(round(0.12 * unit), 1))
+    skin = np.array(cv2.mean(image, skeleton.outline(joints, 0.08, shape=shape) & ~ring)[:3])
+    like_skin = np.clip(image, skin * 0.8, skin * 1.12) * rng.uniform(0.85, 1)  # creases and shade stay
+    filled = blend(image, like_skin.clip(0, 255).astype(np.uint8), cv2.blur(ring, (3, 3)) / np.float32(255))
     # Whatever lies beyond the index finger's side of the palm is squeezed towards it.
     across = skeleton.direction(joints)[::-1] * (1, -1)
     across *= np.sign(across @ (joints[2:9].mean(0) - joints[9]))
-    start, squeeze = max(joints[9:13] @ across) + 0.1 * unit, rng.uniform(0.35, 0.7)
+    start, squeeze = max(joints[9:13] @ across) + 0.1 * unit, rng.uniform(0.3, 0.6)
     pixels = np.dstack(np.meshgrid(np.arange(shape[1]), np.arange(shape[0])))
     source = (pixels + (pixels @ across - start).clip(0)[..., None] * across * (1 / squeeze - 1)).astype(np.float32)
     image = cv2.remap(filled, source, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

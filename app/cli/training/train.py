@@ -48,10 +48,11 @@ def _train(args: argparse.Namespace, problems: Problems) -> None:
 
     networks = args.only or list(RECOGNITION if args.deep else USUAL)
     _refuse_overwrites(args, networks)
-    sources = args.data if args.only != ["masks"] else []
+    takes = [path for path in args.data if path.suffix.lower() == ".npz"]
+    sources = [path for path in args.data if path not in takes] if args.only != ["masks"] else []
     pictures = decoded(own_shard(read_catalog(sources, problems.add, label_rules(args))), problems.add)
     parents = model_paths(named_model(args.base)) if args.deep else None
-    train(pictures, networks, setup_from(args), joint_finder(args), joint_finder(args, "faces"), parents)
+    train(pictures, networks, setup_from(args), joint_finder(args), joint_finder(args, "faces"), parents, takes)
 
 
 def _run(args: argparse.Namespace, problems: Problems) -> None:
