@@ -26,7 +26,7 @@ def camera_card(player: Player, settings: SettingsStore) -> QFrame:
     """The source, and how its picture is turned."""
     files = [DEMO] if isinstance(player.source, Camera) else [player.source, DEMO]  # one from --source stays listed
 
-    cameras = Probe(None, list_cameras, [])
+    cameras = Probe(None, list_cameras, list[Camera]())
 
     def sources() -> dict[Source, str]:
         now, found = player.source, cameras.answer
@@ -52,7 +52,7 @@ def camera_card(player: Player, settings: SettingsStore) -> QFrame:
 
 
 def virtual_camera_card(state: State, settings: SettingsStore) -> QFrame:
-    loopbacks = Probe(None, list_devices, [])
+    loopbacks = Probe(None, list_devices, list[str]())
 
     def devices() -> dict[str, str]:
         return {"": "Automatic"} | {name: name for name in [*loopbacks.answer, settings.current.output_device] if name}

@@ -22,7 +22,7 @@ class CheckList(QWidget):
     def __init__(self, state: State, topic: str, with_passed: bool) -> None:
         super().__init__()
         self._topic, self._with_passed = topic, with_passed
-        self._checks = Probe(self, lambda: setup_checks(state), [])
+        self._checks = Probe(self, lambda: setup_checks(state), list[Check]())
         self._checks.changed.connect(self._show_checks)
         self._details: list[str] = []
         self._rows, self.outcome = QWidget(), message_label()
