@@ -3,17 +3,17 @@
 import math
 from pathlib import Path
 
-import cv2
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from handcue.app.captures.prompts import EVERYDAY, Prompt, parse_prompts
 from handcue.app.captures.recorder import Recorder
 from handcue.app.state import Messages
-from handcue.inference import Box, HandcueError
+from handcue.inference import HandcueError
 from handcue.inference.captures.archive import counted
 from handcue.inference.captures.capture import Moment
-from handcue.inference.geometry import Image, cut
+from handcue.inference.captures.shown import thumbnail
+from handcue.inference.gestures import NONE, title
 from handcue.inference.io.files import read_text, write_atomically
 
 NEAR, FAR = "Close to the camera", "Sitting well back"
@@ -22,14 +22,6 @@ GAP_SECONDS = 0.6  # between captures
 PATIENCE_SECONDS = 6  # with no new capture, before the next prompt
 MAX_A_PROMPT = 10  # captures in a row; a large target goes through the list again
 NEAR_COPY = 0.96  # correlation of two thumbnails; sensor noise alone seldom takes it lower
-
-
-def thumbnail(frame_bgr: Image, box: Box) -> np.ndarray:
-    """A coarse grey picture of a hand, scaled so that the dot product of two is their correlation."""
-    grey = cv2.cvtColor(cut(frame_bgr, box.square(1.25), 96), cv2.COLOR_BGR2GRAY)
-    cells = cv2.resize(grey, (12, 12), interpolation=cv2.INTER_AREA).ravel().astype(np.float32)
-    cells -= cells.mean()
-    return cells / (np.linalg.norm(cells) + 1e-6)
 
 
 class GuidedRound(QObject):
@@ -52,6 +44,11 @@ class GuidedRound(QObject):
     @property
     def is_running(self) -> bool:
         return bool(self._steps)
+
+    @property
+    def label(self) -> str:
+        """Of what is being asked for, if anything is."""
+        return self._steps[self._step % len(self._steps)][0].label if self._steps else ""
 
     def last_list(self) -> str:
         return read_text(self._list_path) if self._list_path.exists() else EVERYDAY
@@ -76,6 +73,10 @@ class GuidedRound(QObject):
     def skip(self) -> None:
         if self.is_running:
             self._next()
+
+    def hold(self) -> None:
+        """The prompt starts anew with the next frame."""
+        self._starts = None
 
     def stop(self) -> None:
         if self.is_running:
@@ -113,7 +114,8 @@ class GuidedRound(QObject):
             return "Turn or move a little"
         self._thumbnails.append(new)
         self._left, self._starts, self._fruitless = self._left - 1, seconds, 0
-        self._recorder.store(moment, prompt.label, prompt.text, self._on_stored)
+        if looks_like := self._recorder.store(moment, prompt.label, prompt.text, self._on_stored):
+            return f"That looks like {'no gesture' if looks_like == NONE else title(looks_like)}: marked to be checked"
         return "Keep varying it"
 
     def _on_stored(self) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from handcue.app.captures.prompts import names_a_gesture
 from handcue.app.state import Messages
 from handcue.app.support.task_queue import TaskQueue
-from handcue.inference import HandcueError, Recognizer
+from handcue.inference import Box, HandcueError, Recognizer
+from handcue.inference.captures import boxes, edits
 from handcue.inference.captures import capture as captures
-from handcue.inference.captures import edits
 from handcue.inference.captures.archive import Outcome, counted, export_captures, import_captures
 from handcue.inference.captures.blur import blur_faces
 from handcue.inference.captures.capture import Entry, Files, Role
@@ -54,8 +54,9 @@ class _Command(QUndoCommand):
 class CaptureLibrary(QObject):
     """GUI thread."""
 
-    changed = Signal(bool)  # True if records may have changed, and not only labels or which captures there are
+    changed = Signal(object)  # the ids of the captures whose files may have changed, or None for any
     personalization_changed = Signal(Personalization)
+    model_chosen = Signal(str)  # a folder that the user wants to switch to
     progressed = Signal(int, int)  # of an import or export: captures done, of how many
 
     def __init__(self, store: CaptureStore, messages: Messages) -> None:
@@ -66,6 +67,7 @@ class CaptureLibrary(QObject):
         self._tasks = TaskQueue()
         self._tasks.failed.connect(messages.warning)
         self._warned: set[str] = set()  # task thread
+        self._recognizer = lru_cache(1)(Recognizer)  # task thread; by model
 
     def use_model(self, model: Model, version: str) -> None:
         self.model, self.model_version = model, version
@@ -77,25 +79,38 @@ class CaptureLibrary(QObject):
         role: Role,
         label: str,
         make: Callable[[], list[Files]],
-        then: Callable[[list[Files]], object] = lambda _: None,
+        then: Callable[[dict[Entry, Files]], object] = lambda _: None,
     ) -> None:
         """`text` names the change for undo. `make` runs on the task thread, and `then` once all of it is stored."""
-        made: list[Files] = []
+        made: dict[Entry, Files] = {}
 
         def work(edit: Edit) -> list[str]:
-            made.extend(make())
-            return edit.do(partial(edits.add, Entry.new(role, label), files) for files in made)
+            made.update((Entry.new(role, label), files) for files in make())
+            return edit.do(partial(edits.add, entry, files) for entry, files in made.items())
 
         self._push(text, work, lambda: then(made), may_personalize=role != Role.SAMPLE)
 
     def relabel(self, entries: Collection[Entry], label: str) -> None:
+        """Also ends any doubt about them, even if the label stays."""
+
         def step(entry: Entry, store: CaptureStore) -> Step:
-            cleaned = captures.clean_label(label)
-            if names_a_gesture(cleaned) and store.record(entry).box is None:
-                raise HandcueError(f"{store.path(entry)}: no hand was found in it, so it cannot be a gesture")
-            return edits.move(entry, entry._replace(label=cleaned), store)
+            cleaned, record = captures.clean_label(label), store.record(entry)
+            if names_a_gesture(cleaned) and record.box is None:
+                raise HandcueError(f"{store.path(entry)}: no hand was found in it. Draw its box first")
+            steps: list[Step] = [partial(edits.move, entry, moved := entry._replace(label=cleaned))]
+            if record.looks_like:
+                checked = captures.amended(store.read(entry, captures.RECORD), looks_like="")
+                steps.append(partial(edits.rewrite, moved, {captures.RECORD: checked}))
+            return edits.in_turn(steps, store)
 
         self._edit_each(f"relabelling {counted(len(entries))}", entries, step)
+
+    def move_label(self, entry: Entry, box: Box) -> None:
+        """To another of its boxes, or to a drawn one."""
+        self._edit_boxes("moving a label to another box", [entry], partial(boxes.with_label_on, box=box))
+
+    def mark_no_hand(self, entries: Collection[Entry]) -> None:
+        self._edit_boxes(f"marking {counted(len(entries))} “not a hand”", entries, boxes.with_no_hand)
 
     def set_active(self, entries: Collection[Entry], active: bool) -> None:
         """Lets corrections and taught captures take effect, or stops them."""
@@ -107,7 +122,7 @@ class CaptureLibrary(QObject):
         def step(entry: Entry, store: CaptureStore) -> Step:
             return edits.set_person(entry, captures.clean_name(person), store)
 
-        self._edit_each(f"naming the person of {counted(len(entries))}", entries, step, rewrites=True)
+        self._edit_each(f"naming the person of {counted(len(entries))}", entries, step)
 
     def delete(self, entries: Collection[Entry]) -> None:
         self._edit_each(f"deleting {counted(len(entries))}", entries, edits.delete)
@@ -139,7 +154,7 @@ class CaptureLibrary(QObject):
             self._report("imported", outcomes[0])
             then(outcomes[0])
 
-        self._push(f"importing {path.name}", work, finished, rewrites=True)
+        self._push(f"importing {path.name}", work, finished, ids=None)
 
     def export_zip(self, path: Path, entries: Collection[Entry] | None = None, blur: bool = False) -> None:
         """All captures, unless `entries` chooses."""
@@ -155,13 +170,20 @@ class CaptureLibrary(QObject):
         self.history.clear()  # left to the garbage collector, PySide before 6.12 frees a command twice
         self.store.close()
 
+    def _edit_boxes(self, text: str, entries: Collection[Entry], change: Callable[..., Files]) -> None:
+        model = self.model
+
+        def step(entry: Entry, store: CaptureStore) -> Step:
+            changed = change(store.files(entry), look=self._recognizer(model).look, name=store.path(entry))
+            return edits.rewrite(entry, changed, store)
+
+        self._edit_each(text, entries, step)
+
     def _is_empty(self, index: int) -> bool:
         command = self.history.command(index) if 0 <= index < self.history.count() else None
         return isinstance(command, _Command) and command.is_empty
 
-    def _edit_each(
-        self, text: str, entries: Collection[Entry], step: Callable[[Entry, CaptureStore], Step], rewrites: bool = False
-    ) -> None:
+    def _edit_each(self, text: str, entries: Collection[Entry], step: Callable[[Entry, CaptureStore], Step]) -> None:
         ids = {entry.id for entry in entries}
 
         def work(edit: Edit) -> list[str]:
@@ -169,7 +191,7 @@ class CaptureLibrary(QObject):
             return edit.do(partial(step, entry) for entry in self.store.entries() if entry.id in ids)
 
         if ids:
-            self._push(text, work, may_personalize=any(one.role != Role.SAMPLE for one in entries), rewrites=rewrites)
+            self._push(text, work, may_personalize=any(one.role != Role.SAMPLE for one in entries), ids=ids)
 
     def _push(
         self,
@@ -177,7 +199,7 @@ class CaptureLibrary(QObject):
         work: Callable[[Edit], list[str]],
         then: Callable[[], object] = lambda: None,
         may_personalize: bool = True,
-        rewrites: bool = False,
+        ids: Collection[str] | None = (),
     ) -> None:
         edit = Edit(self.store)
 
@@ -189,7 +211,7 @@ class CaptureLibrary(QObject):
 
         def run(action: Work, succeeded: Callable[[], object]) -> None:
             def finished(errors: list[str]) -> None:
-                self.changed.emit(rewrites)
+                self.changed.emit(ids)
                 self._warn_of(errors) if errors else succeeded()
 
             self._tasks.run(action, finished)

@@ -60,6 +60,8 @@ def _parse_line(line: str) -> Prompt:
         return Prompt(text, clean_label(label))
     if (name := re.sub(r"[\s-]+", "_", text.lower())) in EMOJI:
         return Prompt(text, name)
+    if meant := [name for name, emoji in EMOJI.items() if text[0] == emoji[0] and len(text) <= 2]:  # and a skin tone
+        return Prompt(text, meant[0])
     if names_a_gesture(text):
         raise HandcueError(f"“{text}” may be a gesture. End it with its label, such as “= thumb_up”, or with “= none”")
     return Prompt(text, NONE)

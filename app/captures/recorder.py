@@ -7,13 +7,14 @@ from datetime import datetime
 
 from PySide6.QtCore import QObject, Signal
 
+from handcue.app.captures.doubts import Doubts, missing_gesture, sure_gesture
 from handcue.app.captures.library import CaptureLibrary
 from handcue.app.captures.prompts import names_a_gesture
 from handcue.app.state import Mode, State
 from handcue.inference import HandcueError
 from handcue.inference.background import Background
 from handcue.inference.captures import capture as captures
-from handcue.inference.captures.capture import Files, Moment, Role
+from handcue.inference.captures.capture import Entry, Files, Moment, Role
 from handcue.inference.gestures import NONE
 
 BURST_GAP_SECONDS = 0.4
@@ -27,12 +28,13 @@ class Recorder(QObject):
     caption = Signal(str)
     stored = Signal(object, str)  # a capture's files and label
 
-    def __init__(self, library: CaptureLibrary, state: State) -> None:
+    def __init__(self, library: CaptureLibrary, state: State, doubts: Doubts) -> None:
         super().__init__()
         self.label, self.person, self.sitting = NONE, "", f"{datetime.now():%Y-%m-%d %H:%M}"
         self.countdown_seconds, self.burst = 0, 1
         self.moment: Moment | None = None
         self._library, self._state, self._messages = library, state, library.messages
+        self._doubts = doubts
         self._background: Background | None = None
         self._seconds = self._due = 0.0
         self._left = 0  # of the burst
@@ -73,25 +75,38 @@ class Recorder(QObject):
         self._left = 0
         self.caption.emit("")
 
-    def clear(self) -> None:
-        """Stops, and forgets the background and the picture."""
+    def forget_picture(self) -> None:
         self.stop()
-        self._set_background(None)
         self.moment = None
 
-    def store(self, moment: Moment, label: str, prompt: str = "", then: Callable[[], object] = lambda: None) -> None:
+    def clear(self) -> None:
+        """Stops, and forgets the background and the picture."""
+        self.forget_picture()
+        self._set_background(None)
+
+    def store(self, moment: Moment, label: str, prompt: str = "", then: Callable[[], object] = lambda: None) -> str:
+        """Returns what the hand looks like, if that contradicts the label. The user is then asked."""
         background, version, origin = self._background, self._library.model_version, self.origin()
+        moment = moment.best_first(label)
+        scores = moment.hand.scores if moment.hand else {}
+        looks_like = sure_gesture(label, scores, self._state.gestures) or (prompt and missing_gesture(label, scores))
 
         def make() -> list[Files]:
             silhouette = background and background.subtract(moment.frames[-1])
             mask = silhouette.mask if silhouette and not silhouette.camera_moved else None
-            return [captures.encode(replace(moment.best_first(label), mask=mask), version, prompt=prompt, **origin)]
+            return [
+                captures.encode(replace(moment, mask=mask), version, prompt=prompt, looks_like=looks_like, **origin)
+            ]
 
-        def finished(made: list[Files]) -> None:
-            self.stored.emit(made[0], label)
+        def finished(made: dict[Entry, Files]) -> None:
+            ((entry, files),) = made.items()
+            self.stored.emit(files, label)
+            if looks_like:
+                self._doubts.add(entry, files, looks_like, prompt)
             then()
 
         self._library.add(f"capturing “{label}”", Role.SAMPLE, label, make, finished)
+        return looks_like
 
     def _set_background(self, background: Background | None) -> None:
         self._background = background
@@ -107,7 +122,7 @@ class Recorder(QObject):
         try:
             label = captures.clean_label(self.label)
             if moment.hand is None and (label in self._state.gestures or names_a_gesture(label)):
-                raise HandcueError(f"no hand was found, so it cannot be “{label}”")
+                raise HandcueError(f"no hand was found that is being shown, so it cannot be “{label}”")
             done = f"Stored as “{label}”. Ctrl+Z undoes this."
             self.store(moment, label, then=lambda: self._messages.status.emit(done))
         except HandcueError as error:

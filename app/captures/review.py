@@ -1,5 +1,7 @@
 """The list behind the gallery: the captures that pass a filter, in an order."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import QObject, Signal
 
 from handcue.app.captures.library import CaptureLibrary
@@ -20,10 +22,11 @@ class Review(QObject):
         self.filter, self.order, self.is_loaded = Filter(), next(iter(ORDERS)), False
         self._library, self._tasks = library, TaskQueue()
         self._known: dict[Entry, Summary] = {}
-        self._is_reading = self._is_stale = self._are_records_stale = False
+        self._is_reading = self._is_stale = False
+        self._changed: set[str] | None = set()  # the ids of those to read again, or None for all
         self._tasks.failed.connect(library.messages.warning)
         library.changed.connect(self._reload)
-        self._reload(False)
+        self._reload(())
 
     def choose(self, chosen: Filter, order: str) -> None:
         self.filter, self.order = chosen, order
@@ -37,16 +40,19 @@ class Review(QObject):
     def close(self) -> None:
         self._tasks.close()
 
-    def _reload(self, records_changed: bool) -> None:
+    def _reload(self, changed: Collection[str] | None) -> None:
         """Changes that come during a reading are taken together in the next."""
-        self._are_records_stale |= records_changed
+        self._changed = None if changed is None or self._changed is None else self._changed.union(changed)
         self._is_stale = self._is_reading
         if not self._is_reading:
-            store, known = self._library.store, {} if self._are_records_stale else self._known
-            self._is_reading, self._are_records_stale = True, False
-            self._tasks.run(
-                lambda: {one: known.get(one) or summarize(store, one) for one in store.entries()}, self._set
-            )
+            store, stale, known = self._library.store, self._changed, self._known
+            self._is_reading, self._changed = True, set()
+
+            def summary(entry: Entry) -> Summary:
+                is_current = stale is not None and entry.id not in stale and entry in known
+                return known[entry] if is_current else summarize(store, entry)
+
+            self._tasks.run(lambda: {entry: summary(entry) for entry in store.entries()}, self._set)
 
     def _set(self, summaries: dict[Entry, Summary]) -> None:
         self._known, self._is_reading = summaries, False
@@ -54,4 +60,4 @@ class Review(QObject):
         self.loaded.emit()
         self.choose(self.filter, self.order)
         if self._is_stale:
-            self._reload(False)
+            self._reload(())

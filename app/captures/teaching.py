@@ -10,7 +10,8 @@ from handcue.app.captures.library import CaptureLibrary
 from handcue.app.state import Mode, State
 from handcue.inference import Hand, HandcueError
 from handcue.inference.captures import capture as captures
-from handcue.inference.captures.capture import Files, Moment, Role
+from handcue.inference.captures.capture import Files, Role
+from handcue.inference.captures.shown import Shown
 from handcue.inference.gestures import EMOJI, NONE, title
 from handcue.inference.personalization.enrolment import look_alike
 
@@ -22,13 +23,14 @@ class Stage(Enum):
     OFF = auto()
     NAMING = auto()
     RECORDING = auto()
-    CONFIRMING = auto()  # the pose passes for another gesture
+    CONFIRMING = auto()  # the user sees the captured hands, before any is stored
 
 
 class Teaching(QObject):
-    """GUI thread. Nothing is stored until all the captures are taken."""
+    """GUI thread. Nothing is stored until all the captures are taken, and the user has seen them."""
 
     changed = Signal()
+    hand_shown = Signal(object)  # as `Captures.hand_shown`
 
     def __init__(self, library: CaptureLibrary, state: State, origin: Callable[[], dict[str, str]]) -> None:
         super().__init__()
@@ -57,7 +59,7 @@ class Teaching(QObject):
         self._label, self._details["emoji"] = label, emoji
         self._set(Stage.RECORDING, "Waiting for the camera…")
 
-    def see(self, moment: Moment, seconds: float) -> None:
+    def see(self, shown: Shown, seconds: float) -> None:
         if self.stage is not Stage.RECORDING:
             return
         if self._due is None:
@@ -65,11 +67,11 @@ class Teaching(QObject):
         if seconds < self._due:
             if not self.taken:
                 self._set(self.stage, f"Make the gesture. Starting in {math.ceil(self._due - seconds)}…")
-        elif len(moment.hands[-1]) != 1:
-            self._set(self.stage, "Show one hand only." if moment.hand else "Show your hand to the camera.")
+        elif shown.raised != 1:
+            self._set(self.stage, "Show one hand only." if shown.raised else "Show your hand to the camera, raised.")
         else:
-            self.taken.append(captures.encode(moment, self._library.model_version, **self._details))
-            self._hands += moment.hands[-1]
+            self.taken.append(captures.encode(shown.moment, self._library.model_version, **self._details))
+            self._hands += shown.moment.hands[-1][:1]
             self._due = seconds + GAP_SECONDS
             if len(self.taken) < CAPTURES:
                 self._set(self.stage, "Hold it. Slowly turn it a little, and move it nearer and farther.")
@@ -77,12 +79,21 @@ class Teaching(QObject):
                 warning = f"This is very like “{title(near)}”, and would take its place. Nothing is stored yet."
                 self._set(Stage.CONFIRMING, warning)
             else:
-                self.keep()
+                self._set(Stage.CONFIRMING, "Is each of these your hand, making the gesture? Nothing is stored yet.")
+
+    def again(self) -> None:
+        """Drops the captures, and takes new ones."""
+        self.taken, self._hands, self._due = [], [], None
+        self._set(Stage.RECORDING, "Waiting for the camera…")
+
+    def tell(self, advice: str) -> None:
+        if self.stage is Stage.RECORDING:
+            self._set(self.stage, advice)
 
     def keep(self) -> None:
         name = title(self._label)
 
-        def finished(_: list[Files]) -> None:
+        def finished(_: object) -> None:
             self._library.messages.status.emit(f"“{name}” is taught. Try it.")
 
         text = f"teaching “{name}”, with its {CAPTURES} captures"

@@ -48,7 +48,7 @@ def _selection(store: "CaptureStore", args: argparse.Namespace) -> "list[Entry] 
         until=args.until,
         disagrees=args.disagrees,
     )
-    if chosen == Filter() and not args.blur:
+    if chosen == Filter() and not args.blur and not args.coco:
         return None
     entries = [entry for entry in store.entries() if args.with_corrections or entry.role != Role.CORRECTION]
     return [summary.entry for summary in chosen.apply(summarize(store, entry) for entry in entries)]
@@ -63,7 +63,8 @@ def _export(args: argparse.Namespace, problems: Problems) -> None:
     refuse_overwrite(args.zip, args.force)
     alter = partial(blur_faces, Recognizer().look) if args.blur else None
     with _open_store() as store:
-        _report(export_captures(store, args.zip, _selection(store, args), alter, _progress), "exported", problems)
+        outcome = export_captures(store, args.zip, _selection(store, args), alter, _progress, args.coco)
+        _report(outcome, "exported", problems)
 
 
 def _agrees(question: str) -> bool:
@@ -100,6 +101,7 @@ def add_to(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> N
         selection.add_argument(f"--{name}", type=date.fromisoformat, metavar="YYYY-MM-DD", help=f"this day or {side}")
     selection.add_argument("--disagrees", action="store_true", help="only where the model's answer is not the label")
     selection.add_argument("--blur", action="store_true", help="hide faces, by blurring everything but the hands")
+    selection.add_argument("--coco", action="store_true", help="for other tools: last frames, with COCO annotations")
     export.add_argument("--with-corrections", action="store_true", help="keep your corrections in a selection")
     export.set_defaults(run=_export)
 

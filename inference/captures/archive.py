@@ -10,6 +10,7 @@ from typing import Any
 
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import INACTIVE, Entry, Files, Role
+from handcue.inference.captures.coco import CocoWriter
 from handcue.inference.captures.store import MAX_FILE_BYTES, CaptureStore
 from handcue.inference.errors import HandcueError
 from handcue.inference.io import media
@@ -55,12 +56,27 @@ class Outcome:
         return f"The zip holds {held}. Let that change which of your own poses react?"
 
 
+class _Writer:
+    """Lays captures out as in their folder."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+
+    def add(self, entry: Entry, files: Files) -> None:
+        for file, data in (files if entry.active else files | {INACTIVE: b""}).items():
+            self._archive.writestr(f"{entry.path}/{file}", data)
+
+    def finish(self) -> None:
+        """Each capture is whole as it is."""
+
+
 def export_captures(
     store: CaptureStore,
     path: Path,
     entries: Collection[Entry] | None = None,
     alter: Callable[[Entry, Files], Files] | None = None,
     progress: Progress = iter,
+    as_coco: bool = False,
 ) -> Outcome:
     """All captures, unless `entries` chooses. If none is sound, nothing is written."""
     outcome = Outcome()
@@ -68,16 +84,15 @@ def export_captures(
         with replacing(path) as part:
             store.scratch.erase_if_killed(part)
             with zipfile.ZipFile(part, "w") as archive:
+                writer = (CocoWriter if as_coco else _Writer)(archive)
                 for entry in progress(store.entries() if entries is None else entries):
                     try:
                         captures.check(files := store.files(entry), store.path(entry), thoroughly=True)
-                        files = alter(entry, files) if alter else files
+                        writer.add(entry, alter(entry, files) if alter else files)
+                        outcome.done.append(entry)
                     except HandcueError as error:
                         outcome.skipped.append(str(error))
-                        continue
-                    for file, data in (files if entry.active else files | {INACTIVE: b""}).items():
-                        archive.writestr(f"{entry.path}/{file}", data)
-                    outcome.done.append(entry)
+                writer.finish()
             if not outcome.done:
                 cause = "no captures" if entries is None else "no capture fits the selection"
                 cause = f"every capture was skipped ({outcome.skipped[0]})" if outcome.skipped else cause

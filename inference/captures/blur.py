@@ -3,19 +3,16 @@
 A face that a detector misses would be a leak. So everything is blurred, and only the shapes of hands are put back.
 """
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 
 from handcue.inference.captures import capture as captures
+from handcue.inference.captures.boxes import Look
 from handcue.inference.captures.capture import Entry, Files, Record
 from handcue.inference.errors import HandcueError
 from handcue.inference.geometry import GREY, Box, Image, fitted
 from handcue.inference.io.pictures import decode_picture
-from handcue.inference.results import Hand, Result
-
-Look = Callable[[Image], Result]  # a Recognizer's
+from handcue.inference.results import Hand
 
 BLUR_CELLS = 8  # along the picture's longer side; a face that fills its height gets about four across
 FINGER_WIDTH = 0.2  # hand sizes, with a margin for the error of the joints

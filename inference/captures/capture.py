@@ -5,11 +5,12 @@ import math
 import re
 import unicodedata
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import lru_cache
+from itertools import chain
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import unquote
 
@@ -32,6 +33,7 @@ INACTIVE = "inactive"  # an empty file, in a correction or taught capture that h
 CACHE = "embedding.npz"  # in the capture's own folder, so that it is deleted with it
 HAND_SIZE, HAND_CONTEXT = 192, 2  # pixels, and hand sizes
 MAX_LABEL, MAX_TEXT = 60, 200  # characters
+FAINT = 0.1  # lower scores do not tell which hand is more like a gesture
 
 Files = dict[str, bytes]  # one capture's files, by name
 Text = Annotated[str, msgspec.Meta(max_length=MAX_TEXT)]
@@ -110,6 +112,7 @@ class Moment:
     frames: tuple[Image, ...]
     hands: tuple[tuple[Hand, ...], ...]
     mask: Image | None = None
+    passed_over: tuple[Box, ...] = ()  # what was found in the last frame, but is not this person's hand
 
     @property
     def hand(self) -> Hand | None:
@@ -118,11 +121,11 @@ class Moment:
     def about(self, box: Box) -> "Moment":
         """With the hand nearest to a box first."""
         ordered = (sorted(hands, key=lambda hand: math.dist(hand.box.centre, box.centre)) for hands in self.hands)
-        return Moment(self.frames, tuple(map(tuple, ordered)), self.mask)
+        return replace(self, hands=tuple(map(tuple, ordered)))
 
     def best_first(self, label: str = NONE) -> "Moment":
-        """With the hand first that is most like the label's gesture, or else like any gesture."""
-        best = max(self.hands[-1], key=lambda hand: hand.scores.get(label, hand.score), default=None)
+        """With the hand first that is most like the label's gesture, or else like any gesture, if one is at all."""
+        best = max(self.hands[-1], key=lambda hand: max(hand.scores.get(label, hand.score), FAINT), default=None)
         return self.about(best.box) if best else self
 
 
@@ -143,6 +146,10 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     sitting: Text = ""
     prompt: Text = ""  # what a guided round asked for
     blurred: bool = False  # all but the hands
+    passed_over: list[Box] = []  # in the last frame: found, but not taken for the person's hands
+    not_hands: list[Box] = []  # in the last frame: what the user marked as no hand
+    edited: bool = False  # the user has set the last frame's boxes
+    looks_like: Text = ""  # what the model saw instead of the label, until the user says which is right
 
     @classmethod
     def decode(cls, data: bytes, name: object) -> "Record":
@@ -151,7 +158,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
             if (version := msgspec.json.decode(data, type=_Versioned).version) > FORMAT_VERSION:
                 raise NewerCaptureError(f"{name}: made by a newer Handcue (capture format {version})")
             record = msgspec.json.decode(data, type=cls)
-            if len(record.boxes) != FRAMES or not all(_is_sound(box) for frame in record.boxes for box in frame):
+            boxes = chain(*record.boxes, record.passed_over, record.not_hands)
+            if len(record.boxes) != FRAMES or not all(map(_is_sound, boxes)):
                 raise ValueError("impossible boxes")
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise HandcueError(f"{name}: the capture's record is damaged ({error})") from error
@@ -176,8 +184,18 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
         return next(iter(self.boxes[-1]), None)
 
     @property
+    def candidates(self) -> list[Box]:
+        """The boxes that the label can be moved to."""
+        return self.boxes[-1] + self.passed_over
+
+    @property
+    def pictured_box(self) -> Box | None:
+        """What the picture of the hand shows. A correction stays on what fired, even if that is no hand."""
+        return self.not_hands[0] if self.misfired and self.not_hands else self.box
+
+    @property
     def box_in_hand_picture(self) -> Box | None:
-        if (box := self.box) is None:
+        if (box := self.pictured_box) is None:
             return None
         scale = HAND_SIZE / HAND_CONTEXT / box.side
         return Box.around(HAND_SIZE / 2, HAND_SIZE / 2, box.width * scale, box.height * scale)
@@ -198,12 +216,16 @@ def encode_frames(frames: Sequence[Image], box: Box | None) -> Files:
     return {name: encode_picture(image, name) for name, image in zip((*FRAME_FILES, HAND), images, strict=True)}
 
 
+def rounded(scores: Mapping[str, float]) -> dict[str, float]:
+    return {gesture: round(float(score), 4) for gesture, score in scores.items()}
+
+
 def encode(moment: Moment, model_version: str, **details: Any) -> Files:
     """`details` are further fields of the record."""
     boxes = [[Box(*np.round(hand.box, 1).tolist()) for hand in hands] for hands in moment.hands]
-    scores = moment.hand.scores if moment.hand else {}
-    rounded = {gesture: round(float(score), 4) for gesture, score in scores.items()}
-    record = Record(boxes=boxes, scores=rounded, model_version=model_version, **details)
+    passed_over = [Box(*np.round(box, 1).tolist()) for box in moment.passed_over]
+    scores = rounded(moment.hand.scores if moment.hand else {})
+    record = Record(boxes=boxes, passed_over=passed_over, scores=scores, model_version=model_version, **details)
     files = {RECORD: record.encode(), **encode_frames(moment.frames, moment.hand.box if moment.hand else None)}
     if moment.mask is not None:
         mask = shrink(moment.mask, moment.frames[-1].shape[1::-1]) > 127

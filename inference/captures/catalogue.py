@@ -23,6 +23,7 @@ class Summary(NamedTuple):
     doubt: float = 0  # the probability that it gave to anything but the label
     note: str = ""  # a correction's gesture, or a taught gesture's emoji
     problem: str = ""  # why the record cannot be read
+    is_in_doubt: bool = False  # its label waits to be checked
 
 
 def summarize(store: CaptureStore, entry: Entry) -> Summary:
@@ -38,7 +39,8 @@ def summarize(store: CaptureStore, entry: Entry) -> Summary:
     is_judged = entry.role != Role.TAUGHT
     disagrees = is_judged and probabilities[expected] < max(probabilities.values())
     doubt = 1 - probabilities[expected] if is_judged else 0
-    return Summary(entry, day, record.person, record.sitting, disagrees, doubt, record.misfired or record.emoji)
+    note, is_in_doubt = record.misfired or record.emoji, bool(record.looks_like)
+    return Summary(entry, day, record.person, record.sitting, disagrees, doubt, note, is_in_doubt=is_in_doubt)
 
 
 @dataclass(frozen=True)

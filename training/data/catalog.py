@@ -114,7 +114,11 @@ def _files(found: list[Entry], labels: LabelReader, warn: Warn) -> Iterator[Labe
                 warn(str(error))
                 continue
             if file := _labelled(entry, said, folder, labels):
-                person = _person(next((one.person for one in said if one.person), folder.person))
+                named = next((one.person for one in said if one.person), "")
+                person, file = (
+                    _person(named or folder.person),
+                    replace(file, is_person_a_guess=not named and bool(folder.person)),
+                )
                 columns = {key: value for one in said for key, value in one.columns.items()}
                 group = sys.intern(person or f"{entry.label}/{block}")
                 yield replace(file, person=person and group, group=group, columns=columns or NO_COLUMNS)

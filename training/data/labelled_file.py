@@ -30,6 +30,8 @@ class LabelledFile:
     columns: Mapping[str, str] = field(default_factory=dict)  # of its row in a sheet, or a capture's sitting
     taught: str = ""  # the name of the user's own gesture that it shows; its pose is then `none`
     emoji: str = ""  # of that gesture
+    has_checked_boxes: bool = False  # a user has drawn, moved or rejected a box of this capture
+    is_person_a_guess: bool = False  # `person` is a folder's name, which may as well name a kind of picture
 
     @property
     def path(self) -> PurePosixPath:

@@ -1,12 +1,17 @@
 """Keep or drop each reaction and near miss."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QMessageBox, QVBoxLayout, QWidget
+
+from handcue.app.captures.doubts import sure_gesture
 from handcue.app.captures.offers import Offer, Offers, clock
 from handcue.app.ui.captures.fields import bind, label_box, name_field
 from handcue.app.ui.captures.viewer import CaptureViewer
 from handcue.app.ui.widgets import button, filled, form, heading, hint_label
+from handcue.inference.captures.capture import RECORD, Record, clean_label
+from handcue.inference.gestures import EMOJI, title
 
 
 class OffersDialog(QDialog):
@@ -34,8 +39,23 @@ class OffersDialog(QDialog):
         self._leave_field()
 
     def keep(self) -> None:
-        if self._shown:
-            self._offers.keep(self._shown, self.label.currentText(), self.person.text())
+        """A sure gesture is kept as a negative only if the user says so."""
+        if (offer := self._shown) is None:
+            return
+        label, scores = clean_label(self.label.currentText()), Record.decode(offer.files[RECORD], "the capture").scores
+        keep_as = partial(self._offers.keep, offer, person=self.person.text())
+        if not (gesture := sure_gesture(label, scores, {*EMOJI, *scores})):
+            keep_as(label)
+            return
+        text = f"This looks like a real “{title(gesture)}”. As a negative, it would teach the model to miss that."
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "Handcue: keep as what?", text, parent=self)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for key, one in (("It &is", gesture), ("It is &not", label)):
+            choice = box.addButton(f"{key}: keep as “{one.replace('&', '&&')}”", QMessageBox.ButtonRole.AcceptRole)
+            choice.clicked.connect(lambda _=False, one=one: keep_as(one))
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.open()
 
     def drop(self) -> None:
         if self._shown:

@@ -10,13 +10,27 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QProgressBar, Q
 
 from handcue.app.captures.captures import Captures
 from handcue.app.captures.offers import Offers
+from handcue.app.ui.captures.doubts import DoubtCard
 from handcue.app.ui.captures.fields import label_box, name_field
 from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.captures.offers import OffersDialog
 from handcue.app.ui.captures.round_dialog import RoundDialog
-from handcue.app.ui.captures.viewer import HandAndSilhouette
-from handcue.app.ui.widgets import button, card, filled, form, heading, named, panel_layout, switch, text_label
+from handcue.app.ui.captures.viewer import HandAndSilhouette, HandPicture
+from handcue.app.ui.widgets import (
+    button,
+    card,
+    filled,
+    form,
+    heading,
+    hint_label,
+    named,
+    panel_layout,
+    switch,
+    text_label,
+)
 from handcue.inference.captures.capture import Files
+
+LIVE_SIDE = 72
 
 
 class _NumberBox(QSpinBox):
@@ -64,7 +78,10 @@ class CapturePanel(QWidget):
         self._pictures, self.verdict = HandAndSilhouette(), text_label()
         self._last = card(filled(QHBoxLayout(), self._pictures, None), self.verdict)
         self._last.hide()
-        panel_layout(self, self._round_card(), self._single_card(), self._last, self._offers_card())
+        self.hand, self.doubt = HandPicture("The hand that gets the label", LIVE_SIDE), DoubtCard(captures.doubts)
+        live = card(filled(QHBoxLayout(), self.hand, hint_label("The label goes to this hand.")))
+        panel_layout(self, live, self.doubt, self._round_card(), self._single_card(), self._last, self._offers_card())
+        captures.hand_shown.connect(self.hand.present)
         captures.judged.connect(self._show_last)
 
     def _round_card(self) -> QWidget:

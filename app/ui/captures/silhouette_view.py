@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from handcue.app.ui.captures.viewer import centred
+from handcue.app.ui.captures.player import centred
 from handcue.app.ui.stage.picture import BACKDROP
 from handcue.app.ui.widgets import as_pixmap, named
 from handcue.inference.background import Silhouette

@@ -3,6 +3,7 @@ import pytest
 from handcue.app.captures.captures import Captures
 from handcue.app.state import Mode
 from handcue.inference import Result
+from handcue.inference.captures.shown import HandPicker
 from handcue.inference.captures.store import CaptureStore
 
 
@@ -10,6 +11,7 @@ from handcue.inference.captures.store import CaptureStore
 def captures(parts, monkeypatch):
     """In capture mode, with no pipeline and no widget."""
     monkeypatch.setattr(CaptureStore, "flush", lambda _: None)
+    monkeypatch.setattr(HandPicker, "is_hand", lambda *_: True)
     parts.state.camera_open = True
     parts.state.enter(Mode.CAPTURING)
     made = Captures(parts.state, parts.messages, parts.settings, None)

@@ -4,6 +4,7 @@ import pytest
 from capturing import EMPTY_ROOM, moment
 
 from handcue.app.captures.prompts import LISTS, Prompt, parse_prompts
+from handcue.app.state import Mode
 from handcue.inference import HandcueError
 from handcue.inference.io.files import decode_text
 
@@ -68,3 +69,45 @@ def test_a_line_that_is_not_understood_is_never_a_negative(line):
 def test_the_lists_that_come_with_it_have_the_right_labels():
     assert {prompt.label for prompt in parse_prompts(LISTS["Everyday acts"])} == {"none"}
     assert "none" not in {prompt.label for prompt in parse_prompts(LISTS["Gestures"])}
+
+
+def varied(gesture, score):
+    return lambda number: moment(gesture, score, degrees=number * 37 % 360)
+
+
+def test_a_pause_stores_nothing_and_the_round_goes_on_after_it(captures, guided, play, settled, parts):
+    guided.start(LIST, 8)
+    captures.camera_offers.set_collecting(True)
+    play(moment(score=0), 3.9)
+    parts.state.enter(Mode.PAUSED)
+    play(varied("peace", 0.5), 60)
+    assert settled() == captures.camera_offers.waiting == [] and guided.is_running
+    parts.state.leave(Mode.PAUSED)
+    play(varied("peace", 0.5), 30)
+    assert len(settled()) == 8
+
+
+@pytest.mark.parametrize(
+    ("line", "shown", "looks_like"),
+    [
+        ("Make a V sign", ("peace", 0.95), "peace"),
+        ("Put up your hand", ("hand_raise", 0.95), "hand_raise"),
+        ("Make a V sign", ("peace", 0.5), ""),
+        ("Victory = peace", ("peace", 0.02), "none"),
+        ("Victory = peace", ("rock", 0.95), "rock"),
+        ("Victory = peace", ("peace", 0.3), ""),
+        ("👍🏽", ("thumb_up", 0.95), ""),
+    ],
+)
+def test_a_label_that_the_model_contradicts_is_marked_and_asked_about(
+    captures, guided, play, settled, store, line, shown, looks_like
+):
+    guided.start(line, 2)
+    play(varied(*shown), 10)
+    assert [store.record(entry).looks_like for entry in settled()] == [looks_like] * 2
+    assert [len(doubt.entries) for doubt in captures.doubts.waiting] == [2] * bool(looks_like)
+    if looks_like:
+        captures.doubts.answer(looks_like)
+        assert [(entry.label, store.record(entry).looks_like) for entry in settled()] == [(looks_like, "")] * 2
+        captures.library.undo()
+        assert [store.record(entry).looks_like for entry in settled()] == [looks_like] * 2

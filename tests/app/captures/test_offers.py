@@ -10,16 +10,23 @@ from handcue.inference.captures.capture import Moment
 def offered(*people, fires_at=None):
     near_misses, found = NearMisses(), []
     for n, scores in enumerate(zip(*people, strict=True)):
-        hands = tuple(Hand(Box(9 * p, 0, 9 * p + 9, 9), "none", "", s, {}, person=p) for p, s in enumerate(scores))
+        hands = tuple(
+            Hand(Box(20 * p, 0, 20 * p + 9, 9), "none", "", s, {"peace": s}, person=n % 3) for p, s in enumerate(scores)
+        )
         reactions = (Reaction("peace", "✌️", scores[0], n / 10, hands[0].box, person=0),) * (n == fires_at)
         found += near_misses.update(Result(hands, reactions), Moment((), (hands,)), 0.7, n / 10)
     return [one.hand.score for one, _ in found]
 
 
 def test_each_near_miss_and_each_reaction_is_offered_once():
-    near, fired = [0.1, 0.5, 0.6, 0.5] + [0] * 20, [0.8, 0.9, 0.99, 0] + [0] * 20
+    near, fired = [0.1, 0.5, 0.6, 0.5] + [0] * 25, [0.8, 0.9, 0.99, 0] + [0] * 25
     assert offered(near) == [0.6] and offered(fired, fires_at=1) == [0.9] and offered([0.2] * 20) == []
     assert offered(fired, near, fires_at=1) == [0.9, 0.6]  # one person's reaction hides nothing of another's
+
+
+def test_a_held_pose_is_offered_once_however_its_score_wavers():
+    wavering = ([0.5] * 5 + [0.2] * 30 + [0.6] * 5 + [0] * 12) * 4 + [0] * 25
+    assert offered(wavering) == offered(wavering, fires_at=35) == offered(wavering, fires_at=87) == [0.6]
 
 
 def test_an_offer_is_stored_only_when_kept(captures, play, settled, store, qtbot):
@@ -27,7 +34,7 @@ def test_an_offer_is_stored_only_when_kept(captures, play, settled, store, qtbot
     offers.set_collecting(True)
     for score in (0.5, 0.55):
         play(moment(score=score))
-        play(moment(score=0), 1)
+        play(moment(score=0), 2.2)
     qtbot.waitUntil(lambda: len(offers.waiting) == 2)
     assert settled() == [] and offers.waiting[0].person == "ana"
     offers.drop(offers.waiting[0])

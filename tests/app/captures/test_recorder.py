@@ -42,7 +42,7 @@ def test_countdown_and_burst(captures, play, settled):
     assert list(dict.fromkeys(captions)) == ["Capturing in 2", "Capturing in 1", "2 to go", "1 to go", ""]
 
 
-@pytest.mark.parametrize("how", ["space", "leaving", "fault"])
+@pytest.mark.parametrize("how", ["space", "leaving", "fault", "pause"])
 def test_a_burst_can_be_stopped(captures, play, settled, parts, how):
     captures.recorder.burst = 9
     play(moment())
@@ -51,6 +51,9 @@ def test_a_burst_can_be_stopped(captures, play, settled, parts, how):
         captures.trigger()
     elif how == "leaving":
         parts.state.leave(Mode.CAPTURING)
+    elif how == "pause":
+        parts.state.enter(Mode.PAUSED)
+        captures.trigger()
     else:
         parts.state.fault = "It is unplugged."
     play(moment(), 2)

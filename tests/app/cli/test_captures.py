@@ -9,6 +9,7 @@ from handcue.app.cli import main as cli
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import Record, Role
 from handcue.inference.captures.store import CaptureStore
+from handcue.training.data.catalog import read_catalog
 
 
 @pytest.fixture
@@ -77,3 +78,18 @@ def test_imported_corrections_wait_for_consent(handcue, store, tmp_path, monkeyp
         monkeypatch.setattr(sys, "stdin", typed := io.StringIO(answer))
         typed.isatty = lambda: True
         assert active_after() == [expected]
+
+
+def test_coco_holds_the_last_frames_and_is_read_back_with_the_same_labels(handcue, store, tmp_path):
+    add(store, "peace", person="jürgen", boxes=[[(14, 14, 26, 28), (50, -4, 70, 20)]] * 4)
+    add(store, "none", boxes=[[]] * 4)
+    add(store, "none", Role.CORRECTION)
+    in_doubt = add(store, "none", looks_like="peace")
+    status, output = handcue("export", tmp_path / "coco.zip", "--coco")
+    assert status == 1 and in_doubt.id in output and "2 captures exported, 1 skipped" in output
+    files = read_catalog([tmp_path / "coco.zip"], pytest.fail)
+    assert {file.person: [(hand.pose, hand.box) for hand in file.hands] for file in files} == {
+        "jürgen": [("peace", (14, 14, 26, 28)), ("hand", (50, 0, 64, 20))],
+        "": [],
+    }
+    assert {file.entry.read() for file in files} == {FILES["3.jpg"]}

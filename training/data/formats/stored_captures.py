@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from handcue.inference.captures import capture as captures
 from handcue.inference.errors import HandcueError
-from handcue.inference.gestures import EMOJI, NONE
+from handcue.inference.gestures import EMOJI, NO_HAND, NONE
 from handcue.training.data.files import Entry, Warn
 from handcue.training.data.items import Annotation
 from handcue.training.data.labelled_file import LabelledFile, still_pose
@@ -22,18 +22,34 @@ def _frames(files: dict[str, Entry], labels: LabelReader) -> Iterator[LabelledFi
         raise HandcueError(f"{folder}: the capture lacks {', '.join(sorted(missing))}")
     record = captures.Record.decode(files[captures.RECORD].read(), folder)
     is_own = capture.role == captures.Role.TAUGHT and capture.label not in EMOJI and not labels.mapped(capture.label)
+    if record.looks_like:
+        labels.count("captures marked ? in the gallery", SKIP)
+        return
     pose = labels.count(f"taught {capture.label!r}", NONE) if is_own else labels.read(capture.label, folder, True)
     if record.box is None and (is_own or pose in EMOJI):
         pose = labels.count("captures of a gesture without a hand", SKIP)
+    if pose == SKIP:
+        return
     person, minute = record.person, capture.id[:13]
     columns = {"sitting": record.sitting, "prompt": record.prompt, "label": capture.label}
-    for name, boxes in zip(captures.FRAME_FILES, record.boxes, strict=True):
-        if pose != SKIP:
-            poses = [still_pose(pose), *[UNKNOWN] * len(boxes)]
-            hands = tuple(Annotation.from_box(one, box, box_trust=0.1) for one, box in zip(poses, boxes, strict=False))
-            own = (capture.label, record.emoji) if is_own else ()
-            boxed = hands if hands or pose == NONE else None
-            yield LabelledFile(files[name], pose, boxed, None, person, person or minute, columns, *own)
+    own = (capture.label, record.emoji) if is_own else ("", "")
+    trust, shows_no_hand = (0.5 if record.edited else 0.1), record.not_hands and not record.candidates
+    frames = list(zip(captures.FRAME_FILES, record.boxes, strict=True))
+    for name, boxes in frames[-1:] if record.edited else frames:  # the user saw to the last frame alone
+        poses = [still_pose(pose), *[UNKNOWN] * len(boxes)]
+        hands = tuple(Annotation.from_box(one, box, trust) for one, box in zip(poses, boxes, strict=False))
+        is_boxed = hands or (pose == NONE and not record.passed_over and not shows_no_hand)
+        yield LabelledFile(
+            files[name],
+            NO_HAND if shows_no_hand else pose,
+            hands if is_boxed else None,
+            person=person,
+            group=person or minute,
+            columns=columns,
+            taught=own[0],
+            emoji=own[1],
+            has_checked_boxes=record.edited,
+        )
 
 
 def read(found: list[Entry], labels: LabelReader, warn: Warn) -> Iterator[LabelledFile]:

@@ -1,5 +1,6 @@
 """Lays out the gallery, and binds its keys."""
 
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
@@ -21,17 +22,19 @@ from handcue.app.ui.captures.fields import bind, label_box, name_field
 from handcue.app.ui.captures.gallery.export import ExportDialog
 from handcue.app.ui.captures.gallery.filters import Filters
 from handcue.app.ui.captures.gallery.grid import Grid, caption
+from handcue.app.ui.captures.gallery.improve import ImproveDialog
 from handcue.app.ui.captures.viewer import CaptureViewer
 from handcue.app.ui.widgets import button, filled, heading, hint_label, icon_button, named, switch, text_label
 from handcue.app.ui.widgets.emoji_picker import emoji_icon
-from handcue.inference import HandcueError
+from handcue.inference import Box, HandcueError
 from handcue.inference.captures.archive import Outcome, counted
 from handcue.inference.captures.capture import Role
 from handcue.inference.gestures import EMOJI, GESTURES, NONE, title
 
 DIGITS = dict(enumerate((NONE, *GESTURES[:9])))  # the label that each key gives
 SPLIT = [630, 530]  # of the width, between the thumbnails and the capture
-KEYS = "← → move · 0 to 9 relabel · Delete · Enter enlarges · Ctrl+A selects all"
+BOXES = "Click a box to give it the label, or drag to draw one."
+KEYS = "← → move · 0 to 9 relabel · B next box · N not a hand · Delete · Enter enlarges"
 
 
 class Gallery(QDialog):
@@ -41,7 +44,11 @@ class Gallery(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(self.screen().availableSize().boundedTo(QSize(1180, 720)))
         self._library, self.review = library, Review(library, self)
-        self.filters, self.grid, self.viewer = Filters(self.review), Grid(library.store), CaptureViewer()
+        self.filters, self.grid, self.viewer = (
+            Filters(self.review),
+            Grid(library.store),
+            CaptureViewer(is_editable=True),
+        )
         self.count, self.message = heading(), text_label()
         self.count.setWordWrap(False)
         self._progress = named(QProgressBar(format="%v of %m"), "Progress")
@@ -58,6 +65,7 @@ class Gallery(QDialog):
         self._bind_keys()
         self.grid.selectionModel().currentChanged.connect(self._show_current)
         self.grid.doubleClicked.connect(self._toggle_large)
+        self.viewer.player.box_chosen.connect(self.move_label)
         self.review.changed.connect(self._show_all)
         library.changed.connect(self._on_changed)
         library.progressed.connect(self._show_progress)
@@ -72,6 +80,25 @@ class Gallery(QDialog):
         self._library.relabel(self.grid.selected(), label)
         self._move_on()
 
+    def move_label(self, box: Box) -> None:
+        if summary := self.grid.current:
+            self._library.move_label(summary.entry, box)
+            self._say("The label is on that box now. Ctrl+Z undoes this.")
+
+    def next_box(self) -> None:
+        """From left to right, and round."""
+        record = self.viewer.player.record
+        boxes = sorted(record.candidates) if record.boxes else []
+        if others := [box for box in boxes if box != record.box]:
+            self.move_label(next((box for box in others if record.box and box > record.box), others[0]))
+        else:
+            self._say("There is no other box. Drag around a hand to draw one.")
+
+    def mark_no_hand(self) -> None:
+        if entries := self.grid.selected():
+            self._library.mark_no_hand(entries)
+            self._say("Marked as no hand. If a real hand has no box, drag around it. Ctrl+Z undoes this.")
+
     def delete(self) -> None:
         if entries := self.grid.selected():
             self._library.delete(entries)
@@ -79,6 +106,8 @@ class Gallery(QDialog):
             self._move_on()
 
     def done(self, result: int) -> None:
+        for dialog in self.findChildren(ImproveDialog):
+            dialog.reject()
         self.review.close()
         super().done(result)
 
@@ -90,7 +119,8 @@ class Gallery(QDialog):
         history.canUndoChanged.connect(undo.setEnabled)
         history.canRedoChanged.connect(redo.setEnabled)
         transfers = (button("&Import…", self._import, "import"), button("&Export…", self._export, "export"))
-        return filled(QHBoxLayout(), self.count, None, self.remove_person, undo, redo, *transfers)
+        improve = button("I&mprove the model…", lambda: ImproveDialog(self._library, self).open(), "pulse")
+        return filled(QHBoxLayout(), self.count, None, self.remove_person, undo, redo, *transfers, improve)
 
     def _side(self) -> QWidget:
         digits = filled(QHBoxLayout())
@@ -110,7 +140,10 @@ class Gallery(QDialog):
             icon_button("trash", "Delete", self.delete),
         )
         side, self._edits = QWidget(), QWidget()
-        filled(QVBoxLayout(self._edits), digits, filled(QHBoxLayout(), *fields)).setContentsMargins(0, 0, 0, 0)
+        boxes = (hint_label(BOXES), button("Next box (B)", self.next_box), button("Not a hand (N)", self.mark_no_hand))
+        (box_row := filled(QHBoxLayout(), *boxes)).setStretch(0, 1)
+        rows = (box_row, digits, filled(QHBoxLayout(), *fields))
+        filled(QVBoxLayout(self._edits), *rows).setContentsMargins(0, 0, 0, 0)
         column = filled(QVBoxLayout(side), self.viewer, self.active, self._edits)
         column.setContentsMargins(0, 0, 0, 0)
         column.setStretch(0, 1)
@@ -120,6 +153,8 @@ class Gallery(QDialog):
         bind(self, "Ctrl+Z", self._library.undo)
         bind(self, "Ctrl+Shift+Z; Ctrl+Y", self._library.redo)
         bind(self, "Del; Backspace", self.delete)
+        bind(self, "B", self.next_box)
+        bind(self, "N", self.mark_no_hand)
         bind(self, "Return; Enter", self._enter)
         for digit, label in DIGITS.items():
             bind(self, str(digit), partial(self.relabel, label))
@@ -167,8 +202,8 @@ class Gallery(QDialog):
         self._progress.setValue(done)
         self._progress.setVisible(done < total)
 
-    def _on_changed(self, records_changed: bool) -> None:
-        if records_changed:
+    def _on_changed(self, changed: Collection[str] | None) -> None:
+        if changed is None or changed:
             self.grid.forget_pictures()
 
     def _show_all(self) -> None:

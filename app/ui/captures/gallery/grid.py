@@ -33,7 +33,8 @@ def caption(summary: Summary) -> str:
     if summary.problem:
         return "unreadable"
     text = f"not {title(summary.note)}" if entry.role == Role.CORRECTION and summary.note else entry.label
-    return f"{'' if entry.active else 'off: '}{'≠ ' * (summary.disagrees and entry.role == Role.SAMPLE)}{text}"
+    mark = "? " if summary.is_in_doubt else "≠ " * (summary.disagrees and entry.role == Role.SAMPLE)
+    return f"{'' if entry.active else 'off: '}{mark}{text}"
 
 
 class _Thumbnails(QStringListModel):

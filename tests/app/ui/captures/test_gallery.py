@@ -1,13 +1,15 @@
 import zipfile
+from dataclasses import replace
 
 import pytest
-from capturing import FILES, add, members, with_record, zipped
+from capturing import FILES, add, members, seen, with_record, zipped
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from handcue.app.captures.library import CaptureLibrary
 from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.captures.gallery.export import ExportDialog
+from handcue.inference import Box
 from handcue.inference.captures import capture
 from handcue.inference.captures.capture import Entry, Role
 from handcue.inference.captures.store import CaptureStore
@@ -99,3 +101,31 @@ def test_an_import_asks_before_its_corrections_take_effect(open_gallery, store, 
     next(one for one in gallery.findChild(QMessageBox).buttons() if one.text() == "Use them").click()
     qtbot.waitUntil(lambda: gallery.grid.currentIndex().data() == "not OK")
     assert gallery.active.isChecked() and store.entries()[0].active
+
+
+def test_a_click_a_key_and_a_drag_move_the_label_and_one_key_says_not_a_hand(open_gallery, store, qtbot):
+    poster, real = Box(450, 50, 550, 150), seen("peace").hand
+    wrong = replace(seen("peace"), hands=((replace(real, box=poster, scores={"ok": 0.5}), real),) * 4)
+    entry = add(store, "peace", files=(files := capture.encode(wrong, "")))
+    gallery, hand = open_gallery(), store.record(entry).boxes[-1][1]
+    player = gallery.viewer.player
+
+    def shows(box):
+        qtbot.waitUntil(lambda: player.record.box == pytest.approx(box, abs=2), timeout=20_000)
+
+    qtbot.mouseClick(player, Qt.MouseButton.LeftButton, pos=player.to_widget(hand).center().toPoint())
+    shows(hand)
+    assert player.record.prediction[0] == "peace" and store.files(entry)[capture.HAND] != files[capture.HAND]
+    qtbot.keyClick(gallery.grid, Key.Key_B)
+    shows(poster)
+    qtbot.keyClick(gallery.grid, Key.Key_N)
+    shows(hand)
+    assert (player.record.boxes, player.record.not_hands) == ([[hand]] * 4, [poster])
+    drawn = player.to_widget(tighter := Box(hand.x0 + 9, hand.y0 + 9, hand.x1, hand.y1))
+    qtbot.mousePress(player, Qt.MouseButton.LeftButton, pos=drawn.bottomRight().toPoint())
+    qtbot.mouseRelease(player, Qt.MouseButton.LeftButton, pos=drawn.topLeft().toPoint())
+    shows(tighter)
+    assert len(player.record.boxes[-1]) == 1
+    for _ in range(4):
+        qtbot.keyClick(gallery.grid, Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    qtbot.waitUntil(lambda: store.files(entry) == files)

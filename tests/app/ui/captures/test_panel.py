@@ -1,6 +1,6 @@
 import pytest
-from capturing import FILES, moment
-from PySide6.QtWidgets import QPushButton
+from capturing import FILES, moment, with_record
+from PySide6.QtWidgets import QMessageBox, QPushButton
 
 from handcue.app.captures.captures import Captures
 from handcue.app.captures.offers import Offer
@@ -59,7 +59,7 @@ def test_a_round_starts_only_with_a_person_and_a_sound_list(panel, captures, qtb
 
 
 def test_offers_are_kept_and_dropped_by_key(panel, captures, store, qtbot):
-    captures.camera_offers.waiting = [Offer(FILES, person) for person in ("ana", "bo")]
+    captures.camera_offers.waiting = [Offer(with_record(scores={"ok": 0.7}), who) for who in ("ana", "bo")]
     captures.camera_offers.changed.emit()
     press(panel, "Review 2")
     dialog = panel.findChild(OffersDialog)
@@ -78,3 +78,25 @@ def test_closing_the_teaching_dialog_ends_teaching(panel, captures, parts, qtbot
     assert parts.state.mode is Mode.TEACHING and "Starting in 3" in dialog.advice.text()
     dialog.close()
     assert parts.state.mode is Mode.CAPTURING and not dialog.isVisible()
+
+
+def test_a_sure_gesture_is_not_kept_as_none_unasked(panel, captures, store, qtbot):
+    captures.camera_offers.waiting = [Offer(FILES)]
+    (dialog := OffersDialog(captures.camera_offers, panel)).open()
+    dialog.keep()
+    assert captures.camera_offers.waiting
+    press(dialog.findChild(QMessageBox), "It &is:")
+    dialog.reject()
+    captures.close()
+    assert [entry.label for entry in store.entries()] == ["peace"]
+
+
+def test_the_hand_is_shown_before_a_capture_and_a_doubt_is_asked_after_it(panel, captures, store, qtbot):
+    captures.see(Result(), moment(), 0)
+    assert not panel.hand.pixmap().isNull() and not panel.doubt.isVisible()
+    captures.trigger()
+    qtbot.waitUntil(panel.doubt.isVisible)
+    assert "a real “Peace”" in panel.doubt.question.text()
+    panel.doubt.as_labelled.click()
+    qtbot.waitUntil(lambda: not store.record(store.entries()[0]).looks_like)
+    assert store.entries()[0].label == "none" and not panel.doubt.isVisible()

@@ -1,0 +1,80 @@
+"""Picks the hand that a person is showing, so that a capture's label does not go to a poster, a logo or a mouth."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from handcue.inference.captures.capture import Moment
+from handcue.inference.geometry import Box, Image, cut
+from handcue.inference.gestures import NO_HAND
+from handcue.inference.models.runtime import model_paths
+from handcue.inference.models.tracker import Tracker
+from handcue.inference.models.verifier import Verifier
+from handcue.inference.results import Hand, Person
+
+MIN_SIZE = 0.6  # of the nearest head's; `benchmarks/shown.py` prints how few real hands are smaller
+MAX_DROP = 3  # head sizes under the face's centre; a hand that is lower hangs, or lies on the desk
+UNMOVED = 0.995  # correlation of a box's pixels with what was there before; a hand that is held still drifts more
+CHANGED_LEVELS, CHANGED_CELLS = 16, 4  # of a frame's 32 x 18 cells, from which something in it has moved
+
+
+class Shown(NamedTuple):
+    moment: Moment  # with the likeliest hand first, and without what is not this person's hand
+    raised: int  # how many of its hands are held up
+
+
+def thumbnail(frame_bgr: Image, box: Box, cells: int = 12) -> np.ndarray:
+    """A coarse grey picture of a hand, scaled so that the dot product of two is their correlation."""
+    grey = cv2.cvtColor(cut(frame_bgr, box.square(1.25), 96), cv2.COLOR_BGR2GRAY)
+    values = cv2.resize(grey, (cells, cells), interpolation=cv2.INTER_AREA).ravel().astype(np.float32)
+    values -= values.mean()
+    return values / (np.linalg.norm(values) + 1e-6)
+
+
+def _is_scenery(box: Box, frame_bgr: Image, earlier_bgr: Image) -> bool:
+    """It has not moved at all, though something else has."""
+    if thumbnail(frame_bgr, box, 24) @ thumbnail(earlier_bgr, box, 24) < UNMOVED:
+        return False
+    now, then = (cv2.resize(one, (32, 18), interpolation=cv2.INTER_AREA) for one in (frame_bgr, earlier_bgr))
+    return bool(np.count_nonzero(cv2.absdiff(now, then).max(2) > CHANGED_LEVELS) >= CHANGED_CELLS)
+
+
+class HandPicker:
+    """It asks the networks about every hand, which recognition does not, so it is for capturing and teaching only."""
+
+    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+        paths = model_paths(model)
+        self._tracker, self._verifier = Tracker(paths["tracker"]), Verifier(paths["verifier"])
+
+    def is_hand(self, frame_bgr: Image, box: Box) -> bool:
+        """Neither network finds it likelier to be something else."""
+        return all(read(frame_bgr, box).poses[NO_HAND] < 0.5 for read in (self._tracker.detect, self._verifier.read))
+
+    def pick(self, moment: Moment, people: Sequence[Person], earlier_bgr: Image | None = None) -> Shown:
+        """`people` has the nearest first. `earlier_bgr` is a frame of the same size from before the hand was shown."""
+        frame, head = moment.frames[-1], people[0].head if people else None
+
+        def counts(hand: Hand) -> bool:
+            is_near = head is None or hand.box.side >= MIN_SIZE * head.side
+            is_scenery = earlier_bgr is not None and _is_scenery(hand.box, frame, earlier_bgr)
+            return is_near and not is_scenery and self.is_hand(frame, hand.box)
+
+        def is_raised(hand: Hand) -> bool:
+            return head is None or hand.box.centre[1] - head.centre[1] < MAX_DROP * head.side
+
+        def prominence(hand: Hand) -> tuple[bool, float]:
+            """The larger and the higher, the likelier."""
+            return is_raised(hand), hand.box.side * (2 - hand.box.centre[1] / len(frame))
+
+        own = sorted(filter(counts, moment.hands[-1]), key=prominence, reverse=True)
+        others = tuple(hand.box for hand in moment.hands[-1] if hand not in own)
+        earlier = (
+            tuple(hand for hand in hands if own and all(hand.box.overlap(box) < 0.5 for box in others))
+            for hands in moment.hands[:-1]
+        )
+        picked = replace(moment, hands=(*earlier, tuple(own)), passed_over=others)
+        return Shown(picked.about(own[0].box) if own else picked, sum(map(is_raised, own)))
