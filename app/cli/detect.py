@@ -1,5 +1,8 @@
 """`handcue detect`: reactions in pictures, videos, folders and cameras, a line each."""
 
+import argparse
+import csv
+import io
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -29,6 +32,9 @@ from handcue.inference.recordings import play
 Line = str | HandcueError  # for standard output, or for standard error
 Format = Callable[[str, Reaction, bool], str]  # from the input's name, a reaction, and whether it has a time
 
+CSV_COLUMNS = ("file", "time", "gesture", "emoji", "score", "hands", "person", "x0", "y0", "x1", "y1")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
 
 def _as_json(name: str, reaction: Reaction, is_timed: bool) -> str:
     fields = {
@@ -38,9 +44,23 @@ def _as_json(name: str, reaction: Reaction, is_timed: bool) -> str:
         "score": round(reaction.score, 3),
         "hands": reaction.hands,
         "person": reaction.person,
+        "box": [round(edge, 1) for edge in reaction.box],
     } | ({"time": round(reaction.seconds, 2)} if is_timed else {})
     # Programs on Windows often read a pipe in the system's code page, where only escapes come through whole.
     return json.dumps(fields, ensure_ascii=sys.platform == "win32" or sys.stdout.encoding.lower() != "utf-8")
+
+
+def _csv_row(cells: Iterable[object]) -> str:
+    """An apostrophe keeps a spreadsheet from running a name as a formula."""
+    safe = (f"'{one}" if isinstance(one, str) and one.startswith(FORMULA_STARTS) else one for one in cells)
+    csv.writer(row := io.StringIO()).writerow(safe)
+    return row.getvalue().removesuffix("\r\n")
+
+
+def _as_csv(name: str, reaction: Reaction, is_timed: bool) -> str:
+    time, box = round(reaction.seconds, 2) if is_timed else None, (round(edge, 1) for edge in reaction.box)
+    score = round(reaction.score, 3)
+    return _csv_row((name, time, reaction.gesture, reaction.emoji, score, reaction.hands, reaction.person, *box))
 
 
 def _as_text(name: str, reaction: Reaction, is_timed: bool) -> str:
@@ -128,13 +148,16 @@ def _print(lines: Iterable[Line], problems: Problems) -> None:
                 print(line, flush=True)
 
 
-def detect(arguments: list[str], model: Path | None, all_gestures: bool, as_json: bool, problems: Problems) -> None:
-    if not arguments:
+def detect(args: argparse.Namespace, problems: Problems) -> None:
+    if not (arguments := args.paths + ([args.source] if args.source else [])):
         raise HandcueError("name a picture, a video, a folder or a camera's number")
     settings = SettingsFile(home.settings_path(), problems.tell).current
-    options = replace(settings.options, disabled=frozenset()) if all_gestures else settings.options
-    model = model or (Path(settings.model) if settings.model else None)
-    new_recognizer, to_line = _recognizer_factory(options, model, problems), _as_json if as_json else _as_text
+    options = replace(settings.options, disabled=frozenset()) if args.all_gestures else settings.options
+    options = replace(options, threshold=args.threshold or options.threshold)
+    model = args.model or (Path(settings.model) if settings.model else None)
+    new_recognizer = _recognizer_factory(options, model, problems)
+    to_line = _as_json if args.json else _as_csv if args.csv else _as_text
+    _print([_csv_row(CSV_COLUMNS)] if args.csv else [], problems)
     paths: list[Path] = []
     for given in _inputs(arguments, problems):
         if isinstance(given, Path):

@@ -8,7 +8,7 @@ import signal
 import sys
 from pathlib import Path
 
-from handcue.app.cli import captures, remote, render
+from handcue.app.cli import captures, detect_options, remote, render
 from handcue.app.cli.problems import Problems
 from handcue.app.cli.training import evaluate, harden, study, train
 from handcue.inference.errors import HandcueError
@@ -31,12 +31,6 @@ def _window(args: argparse.Namespace, problems: Problems) -> None:
 
     label = args.label if args.command == "capture" else None
     launch(args.source, args.demo, args.model, args.mask_model, label, args.background)
-
-
-def _detect(args: argparse.Namespace, problems: Problems) -> None:
-    from handcue.app.cli.detect import detect
-
-    detect(args.paths + ([args.source] if args.source else []), args.model, args.all_gestures, args.json, problems)
 
 
 def _doctor(args: argparse.Namespace, problems: Problems) -> None:
@@ -66,11 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     model, source, window = shared(argparse.SUPPRESS)
 
-    detect = commands.add_parser("detect", parents=[model, source], help="print the reactions in files or a camera")
-    detect.add_argument("paths", nargs="*", metavar="PATH", help="a picture, a video, a folder or a camera's number")
-    detect.add_argument("--json", action="store_true", help="one JSON object a line")
-    detect.add_argument("--all-gestures", action="store_true", help="include those that are switched off")
-    detect.set_defaults(run=_detect)
+    detect_options.add_to(commands, [model, source])
 
     capture = commands.add_parser("capture", parents=[model, source, window], help="open the window in capture mode")
     capture.add_argument("--label", default="none", metavar="NAME", help="of the captures (default: none)")

@@ -11,8 +11,8 @@ from handcue.inference.errors import HandcueError
 from handcue.inference.gestures import EMOJI, NO_HAND
 from handcue.inference.io import media
 from handcue.training.data.files import Entry, Warn, entries
-from handcue.training.data.formats import folders, stored_captures
-from handcue.training.data.formats.annotations import read_statements
+from handcue.training.data.formats import folders, frame_folders, stored_captures
+from handcue.training.data.formats.annotations import not_understood, read_statements
 from handcue.training.data.formats.statement import StatedHand, Statement
 from handcue.training.data.items import Annotation
 from handcue.training.data.labelled_file import LabelledFile, still_pose
@@ -94,15 +94,39 @@ def _person(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.lower().split()))
 
 
+def _stated(found: list[Entry], others: list[Entry], warn: Warn) -> tuple[list[Entry], dict[Entry, list[Statement]]]:
+    """The pictures and clips, and what is said of each. Folders of frames are clips if one beside them is labelled."""
+    clips = frame_folders.as_clips(found) if others else {}
+    statements = read_statements([*found, *clips.values()], others, warn)
+    parents = {folder.parent for folder, clip in clips.items() if clip in statements}
+    clips = {folder: clip for folder, clip in clips.items() if folder.parent in parents}
+    return [*(entry for entry in found if entry.path.parent not in clips), *clips.values()], statements
+
+
+def _check_understood(others: list[Entry], unlabelled: list[Entry]) -> None:
+    """Or their folder's name would be blamed, or be taken for a negative's."""
+    if unlabelled and (entry := not_understood(others, unlabelled)):
+        raise HandcueError(
+            f"{entry.path}: seems to label the pictures, but is not understood as annotations. Export them as COCO, "
+            "YOLO or Pascal VOC, or as a sheet with the columns `file` and `label`. If it holds no labels, move it away"
+        )
+
+
 def _files(found: list[Entry], labels: LabelReader, warn: Warn) -> Iterator[LabelledFile]:
-    pictures = [entry for entry in found if entry.is_media]
-    statements = read_statements(pictures, [entry for entry in found if not entry.is_media], warn)
+    others = [entry for entry in found if not entry.is_media]
+    pictures, statements = _stated([entry for entry in found if entry.is_media], others, warn)
+    understood = {one.source for said in statements.values() for one in said if one.has_label}
     by_root: dict[PurePosixPath, list[Entry]] = defaultdict(list)
     for entry in pictures:
         by_root[entry.root].append(entry)
     for root, own in by_root.items():
         annotated = {entry.path.parent for entry in own if any(one.has_label for one in statements.get(entry, ()))}
         by_folder = folders.read(root, own, annotated, labels)
+        unlabelled = {path for path, one in by_folder.items() if path not in annotated and not labels.known(one.label)}
+        _check_understood(
+            [entry for entry in others if entry not in understood],
+            [entry for entry in own if entry.path.parent in unlabelled and by_folder[entry.path.parent].label],
+        )
         seen: Counter[PurePosixPath] = Counter()
         for entry in own:
             said, folder = statements.get(entry, []), by_folder[entry.path.parent]
@@ -115,10 +139,8 @@ def _files(found: list[Entry], labels: LabelReader, warn: Warn) -> Iterator[Labe
                 continue
             if file := _labelled(entry, said, folder, labels):
                 named = next((one.person for one in said if one.person), "")
-                person, file = (
-                    _person(named or folder.person),
-                    replace(file, is_person_a_guess=not named and bool(folder.person)),
-                )
+                person = _person(named or folder.person)
+                file = replace(file, is_person_a_guess=bool(person) and not named)
                 columns = {key: value for one in said for key, value in one.columns.items()}
                 group = sys.intern(person or f"{entry.label}/{block}")
                 yield replace(file, person=person and group, group=group, columns=columns or NO_COLUMNS)

@@ -27,6 +27,7 @@ class Entry:
     root: PurePosixPath  # the folder or zip that the user named, or the folder of a single file
     read: Callable[[], bytes]
     on_disk: Path | None = None
+    is_folder: bool = False  # of frames, which `read` joins into a clip; its path has that clip's suffix added
 
     @property
     def capture(self) -> captures.Entry | None:

@@ -35,7 +35,9 @@ class LabelledFile:
 
     @property
     def path(self) -> PurePosixPath:
-        """Of the file, or of its capture."""
+        """Of the file, of its capture, or of its folder of frames."""
+        if self.entry.is_folder:
+            return self.entry.path.with_suffix("")
         return self.entry.path.parent if self.entry.capture else self.entry.path
 
     @property

@@ -26,7 +26,7 @@ _SPELLINGS = {
     "rock": "i_love_you love_you rock_on horns",
     "call": "call_me shaka",
     "fist": "closed_fist",
-    WAVE: "wave waves waving",
+    WAVE: "wave waves waving shaking_hand",
     NONE: "negative negatives neutral nothing background others doing_other_things three3 three_gun little_finger "
     "middle_finger holy timeout xsign hand_heart hand_heart2 take_picture",
     UNKNOWN: "hands thumb_index2",

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from handcue.app.cli.detect_options import threshold
 from handcue.app.cli.problems import Problems
 from handcue.app.cli.training.labels import add_label_options, label_rules
 from handcue.app.support.extras import install_hint
@@ -54,12 +55,6 @@ def _evaluate(args: argparse.Namespace, problems: Problems) -> None:
         problems.tell(f"the report is {args.report}")
 
 
-def _threshold(text: str) -> float:
-    if not 0 < float(text) < 1:
-        raise argparse.ArgumentTypeError("must lie between 0 and 1")
-    return float(text)
-
-
 def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
     evaluate = commands.add_parser("evaluate", parents=[model], help="score a model on labelled pictures and clips")
     add = evaluate.add_argument
@@ -68,7 +63,7 @@ def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object, with the results by file and by person")
     add("--wrong", action="store_true", help="list the files that are read wrongly")
     add("--by", action="append", default=[], metavar="COLUMN", help="also group by a sheet's column, or by kind")
-    add("--threshold", type=_threshold, help="in place of the default one")
+    add("--threshold", type=threshold, help="in place of the default one")
     add("--report", type=Path, metavar="FILE", help="write an HTML page, with the pictures that are read wrongly")
     add("--plot", type=Path, metavar="FILE", help="draw the confusion matrix as a PNG")
     add("--force", action="store_true", help="overwrite the report or the plot")

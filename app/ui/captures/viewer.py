@@ -82,7 +82,7 @@ class CaptureViewer(QWidget):
                 if likeliest[row:]
                 else ""
                 if row
-                else "No scores"
+                else "The model finds no hand there"
                 if record.box
                 else "No hand has the label"
             )

@@ -158,6 +158,6 @@ def test_a_missing_windows_runtime_says_what_to_install(handcue, monkeypatch):
     def fail(*_):
         raise ImportError("DLL load failed while importing onnxruntime_pybind11_state")
 
-    monkeypatch.setattr(cli, "_detect", fail)
+    monkeypatch.setattr(cli.detect_options, "_detect", fail)
     status, _, (error,) = handcue("detect", "a.png")
     assert status == 1 and "Visual C++ Redistributable" in error

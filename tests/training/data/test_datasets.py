@@ -17,6 +17,7 @@ from handcue.training.data.labels import DEFAULT_RULES, LabelRules
 PICTURE = np.zeros((100, 200, 3), np.uint8)
 BOX = (20, 30, 60, 80)
 YOLO_BOX = "0.2 0.55 0.2 0.5"
+SIZED = {"x": 20, "y": 30, "width": 40, "height": 50}
 BOTH = {"a": [("thumb_up", BOX)], "b": [("thumb_down", BOX)]}
 
 
@@ -49,6 +50,13 @@ def voc(label):
 
 def hagrid(label):
     return {"bboxes": [[0.1, 0.3, 0.2, 0.5]], "labels": [label], "landmarks": [[]], "user_id": f"u-{label}"}
+
+
+def task(image, label, is_boxed=True):
+    box = {"x": 10, "y": 30, "width": 20, "height": 50, "rectanglelabels": [label]}
+    value = box if is_boxed else {"choices": [label]}
+    skipped = {"was_cancelled": True, "result": [{"value": {"choices": ["rock"]}}]}
+    return {"data": {"image": image}, "annotations": [skipped, {"result": [{"value": value}]}]}
 
 
 def boxes(folder, rules=DEFAULT_RULES, warn=pytest.fail):
@@ -96,6 +104,21 @@ LAYOUTS = {
     "HaGRID": (
         ("train_val_like/a.jpg", "train_val_dislike/b.jpg"),
         {"ann/like.json": {"a": hagrid("like"), "gone": hagrid("like")}, "ann/dislike.json": {"b": hagrid("dislike")}},
+    ),
+    "Label Studio's JSON": (
+        FLAT,
+        {
+            "p.json": json.dumps(
+                [task("/data/upload/1/0a1b2c30-a.jpg", "like"), task("/x/?d=my%20set/b.jpg", "dislike")]
+            )
+        },
+    ),
+    "Edge Impulse": (
+        ("training/a.jpg", "testing/b.jpg"),
+        {
+            "info.labels": {"files": [{"path": "training/a.jpg", "boundingBoxes": [{"label": "like", **SIZED}]}]},
+            "testing/bounding_boxes.labels": {"boundingBoxes": {"b.jpg": [{"label": "dislike", **SIZED}]}},
+        },
     ),
     "a sheet with boxes": (
         FLAT,
@@ -183,6 +206,7 @@ def test_a_picture_with_a_bad_annotation_is_named_and_left_out(tmp_path, files, 
         (FLAT, {"labels/a.txt": f"3 {YOLO_BOX}"}, "not understood: '3'"),
         (FLAT, {"images/a.xml": voc("livelong")}, "not understood: 'livelong'"),
         (FLAT, {"all.json": json.dumps(coco(*FLAT))[:-9]}, "damaged annotations"),
+        (FLAT, {"info.labels": '{"files": [{"path": "a.jpg", "label": {'}, "damaged annotations"),
         (("peace/none/a.jpg",), {}, "is both 'none' and 'peace'"),
         (("x/a.jpg", "y/a.jpg"), {"ann/all.json": coco("a.jpg")}, "'a.jpg' could be"),
     ],
@@ -285,3 +309,82 @@ def test_clips_give_frames_a_wave_has_no_pose_and_a_bad_file_is_named(tmp_path):
     items = read_items([tmp_path], (told := []).append)
     assert [item.pose for item in items] == ["thumb_up", "hand", "hand"]
     assert len(told) == 1 and "bad.jpg" in told[0]
+
+
+WHOLE_PICTURES = {
+    "test/_classes.csv": "filename, Unlabeled, ok, thumbs_up\na.jpg, 0, 0, 1\nb.jpg, 0, 1, 0\nc.jpg, 1, 0, 0\n",
+    "project.json": json.dumps([task("/data/upload/1/a.jpg", "like", False), task("/upload/1/b.jpg", "OK", False)]),
+    "min.json": json.dumps(
+        [{"image": f"/{name}.jpg", "annotation_id": 1, "choice": one} for name, one in (("a", "like"), ("b", "ok"))]
+    ),
+    "test/info.labels": {
+        "files": [
+            {"path": "a.jpg", "label": {"type": "label", "label": "like"}},
+            {"path": "b.jpg", "label": {"type": "label", "label": "ok"}},
+            {"path": "c.jpg", "label": {"type": "unlabeled"}},
+        ]
+    },
+}
+
+
+@pytest.mark.parametrize("name", WHOLE_PICTURES)
+def test_labels_of_whole_pictures_from_other_tools(tmp_path, name):
+    write(tmp_path, "test/a.jpg", "test/b.jpg", "test/c.jpg", **{name: WHOLE_PICTURES[name]}, **STRAY)
+    assert poses(tmp_path, rest_is_none=True) == {"a": ("thumb_up", ""), "b": ("ok", "")}
+
+
+@pytest.mark.parametrize(
+    "sheet", ["92;Thumb Up\n7;No gesture\n", "video_id,label,frames\n92,Thumb Up,3\n7,No gesture,3"]
+)
+def test_a_labelled_folder_of_numbered_frames_is_one_clip(tmp_path, sheet):
+    frames = (f"20bn/{clip}/{number:05}.jpg" for clip in (92, 7, 555) for number in (1, 2, 3))
+    write(tmp_path, *frames, **{"validation.csv": sheet, "labels.csv": "Thumb Up\nNo gesture", "test.csv": "555"})
+    assert poses(tmp_path) == {"92": ("thumb_up", ""), "7": ("none", "")}
+    assert len(read_items([tmp_path], pytest.fail)) == 2 * 10
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"via.json": {"a.jpg123": {"filename": "a.jpg", "regions": []}}},
+        {"test/a.json": {"shapes": []}},
+        {"cvat.xml": '<annotations><image name="test/a.jpg"/></annotations>'},
+        {"truth.csv": "file,first,second\na.jpg,cat,dog"},
+        {"truth.jsonl": '{"source-ref": "s3://set/a.jpg"}'},
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_an_annotation_file_that_is_not_understood_is_named_and_gives_no_negatives(tmp_path, files):
+    write(tmp_path, "test/a.jpg", **files, **STRAY)
+    with pytest.raises(HandcueError, match=f"{next(iter(files))}: seems to label"):
+        poses(tmp_path, rest_is_none=True)
+
+
+@pytest.mark.parametrize(
+    ("person", "encoding"),
+    [("李娜", "utf-8"), ("李娜", "utf-8-sig"), ("Jürgen", "cp1252"), ("Jürgen", "utf-8"), ("José", "cp1252")],
+)
+@pytest.mark.parametrize("rows", [1, 2, 30])
+def test_names_in_a_sheet_are_not_garbled(tmp_path, person, encoding, rows):
+    sheet = "file;label;person\r\n" + "".join(f"img{n}.jpg;peace;{person}\r\n" for n in range(rows))
+    write(tmp_path, *(f"img{n}.jpg" for n in range(rows)), **{"x.csv": sheet.encode(encoding)})
+    assert set(poses(tmp_path).values()) == {("peace", person.lower())}
+
+
+@pytest.mark.parametrize(
+    ("record", "expected"),
+    [
+        ({"boxes": [[]] * 4, "not_hands": [BOX], "edited": True}, [("no_hand", [])]),
+        ({"boxes": [[BOX]] * 4, "not_hands": [(0, 0, 9, 9)], "edited": True}, [(None, [("none", BOX, 0.5)])]),
+        ({"boxes": [[]] * 4, "passed_over": [BOX]}, [("none", [])] * 4),
+        ({"looks_like": "peace"}, []),
+    ],
+    ids=["not a hand", "another box", "no box was sure", "a label in doubt"],
+)
+def test_what_the_user_did_to_a_capture_s_boxes_reaches_training(tmp_path, record, expected):
+    files = small_capture()
+    files["capture.json"] = json.loads(files["capture.json"]) | record
+    write(tmp_path / "none" / "20260101-120000000-00000000-sample", **files)
+    items = read_items([write(tmp_path, "like/a.png")], pytest.fail)[1:]
+    hands = [[(hand.pose, hand.box, hand.box_trust) for hand in item.labelled.annotations] for item in items]
+    assert list(zip((item.pose for item in items), hands, strict=True)) == expected

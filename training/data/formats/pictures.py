@@ -23,6 +23,11 @@ def _key(path: str | PurePosixPath) -> str:
     return stem if suffix in media.PICTURE_SUFFIXES or suffix in media.VIDEO_SUFFIXES else text
 
 
+def is_file_name(text: str) -> bool:
+    """Of a picture or a clip."""
+    return media.is_picture(PurePosixPath(text)) or media.is_video(PurePosixPath(text))
+
+
 def _shared(first: Sequence[str], second: Sequence[str]) -> int:
     """How many parts two paths have in common, from their start."""
     return len(list(takewhile(bool, map(eq, first, second))))
@@ -59,6 +64,10 @@ class Pictures:
     def at(self, path: str | PurePosixPath) -> list[Entry]:
         exact = self._by_path.get(str(path))
         return [exact] if exact else self._by_key.get(_key(path), [])
+
+    def has_name(self, path: str) -> bool:
+        """Whether a file in any folder has that path's name, with whatever suffix."""
+        return posixpath.basename(_key(path.replace("\\", "/"))) in self._by_name
 
     def _elsewhere(self, name: str, source: Entry) -> list[Entry]:
         """Of the files with that name, those whose path ends most like it, and of these the nearest."""

@@ -3,13 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
-from pathlib import PurePosixPath
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from handcue.inference.errors import HandcueError
-from handcue.inference.io import media
 from handcue.training.data.files import Entry
+from handcue.training.data.formats.pictures import is_file_name
 from handcue.training.data.formats.statement import DAMAGE, StatedHand, Statement, corner_box, stated_size
 from handcue.training.data.labels import canonical
 
@@ -19,7 +18,19 @@ if TYPE_CHECKING:
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 
-_FILE = ("file", "filename", "filepath", "path", "image", "imagename", "imagepath", "imageid", "picture", "id")
+_FILE = (
+    "file",
+    "filename",
+    "filepath",
+    "path",
+    "image",
+    "imagename",
+    "imagepath",
+    "imageid",
+    "picture",
+    "videoid",
+    "id",
+)
 _LABEL = ("label", "gesture", "class", "category", "pose", "labels", "classname", "labelname", "choice")
 _PERSON = ("person", "personid", "user", "userid", "subject", "subjectid", "participant")
 _BOX = ("xmin", "ymin", "xmax", "ymax")
@@ -63,25 +74,30 @@ def _tables(entry: Entry) -> list[Rows]:
     return [[list(map(_cell, row)) for row in max(splits, key=lambda rows: sum(len(row) > 1 for row in rows))]]
 
 
-def _is_file_name(cell: str) -> bool:
-    return media.is_picture(PurePosixPath(cell)) or media.is_video(PurePosixPath(cell))
-
-
 def _column(header: list[str], names: tuple[str, ...]) -> int | None:
     return next((header.index(name) for name in names if name in header), None)
 
 
-def _layout(rows: Rows) -> tuple[list[str], Rows, int] | None:
+def _layout(rows: Rows, folders: Collection[str]) -> tuple[list[str], Rows, int] | None:
     """The header, the rows below it and the column of files. Titles may stand above, and the header may be absent."""
     for number, row in enumerate(rows):
         header = list(map(column_key, row))
         if _column(header, _LABEL) is not None and (named := _column(header, _FILE)) is not None:
-            below = next((row for row in rows[number + 1 :] if any(map(_is_file_name, row))), [])
-            return header, rows[number + 1 :], next((n for n, cell in enumerate(below) if _is_file_name(cell)), named)
-        if files := [column for column, cell in enumerate(row) if _is_file_name(cell)]:
+            below = next((row for row in rows[number + 1 :] if any(map(is_file_name, row))), [])
+            return header, rows[number + 1 :], next((n for n, cell in enumerate(below) if is_file_name(cell)), named)
+        if files := [column for column, cell in enumerate(row) if is_file_name(cell)]:
             above = rows[number - 1] if number else []
             return list(map(column_key, above)), rows[number:], files[0]
-    return None
+    is_of_folders = all(len(row) == 2 for row in rows) and any(row[0] in folders for row in rows)  # as Jester's is
+    return ([], rows, 0) if is_of_folders else None
+
+
+def _classes(header: list[str], rows: Rows, files: int) -> list[int]:
+    """The columns of a sheet that has one for each class, filled with 0 and 1, as Roboflow's `_classes.csv` does."""
+    columns = [column for column, name in enumerate(header) if name and column != files]
+    values = {cell for row in rows if len(row) > files and is_file_name(row[files]) for cell in row[files + 1 :]}
+    is_one_hot = "1" in values and values <= {"0", "1", ""} and any(canonical(header[one]) for one in columns)
+    return [column for column in columns if column > files and header[column] != "unlabeled"] if is_one_hot else []
 
 
 def _label_column(header: list[str], rows: Rows, files: int) -> int | None:
@@ -106,17 +122,20 @@ def _statement(entry: Entry, name: str, label: str, columns: dict[str, str]) -> 
     return Statement(entry, name, hands=(hand,), size=size, person=person, columns=columns)
 
 
-def read(entry: Entry) -> Iterator[Statement]:
-    """Nothing, for a sheet about something else."""
+def read(entry: Entry, folders: Collection[str] = ()) -> Iterator[Statement]:
+    """Nothing, for a sheet about something else. `folders` are the names of those that may be clips."""
     for table in _tables(entry):
-        if (layout := _layout([row for row in table if any(row)])) is None:
+        if (layout := _layout([row for row in table if any(row)], folders)) is None:
             continue
         header, rows, files = layout
         labels = _label_column(header, rows, files)
-        has_suffixes = any(_is_file_name(cell) for row in rows for cell in row[files : files + 1])
+        classes = _classes(header, rows, files) if labels is None else []
+        has_suffixes = any(is_file_name(cell) for row in rows for cell in row[files : files + 1])
         for row in rows:
             cells = dict(enumerate(row))
             name, label = cells.get(files, ""), "" if labels is None else cells.get(labels, "")
-            is_row = _is_file_name(name) or (name and label and not (has_suffixes and canonical(label) is None))
-            if is_row and (labels is not None or any(header)):  # not a total, a note, or a mere list of files
+            is_row = is_file_name(name) or (name and label and not (has_suffixes and canonical(label) is None))
+            if is_row and classes:
+                yield from (Statement(entry, name, header[one]) for one in classes if cells.get(one) == "1")
+            elif is_row and (labels is not None or any(header)):  # not a total, a note, or a mere list of files
                 yield _statement(entry, name, label, dict(zip(header, row, strict=False)))

@@ -17,7 +17,9 @@ Classes = tuple[dict[str, str], bool]  # the name of each number, and whether ke
 
 def _classes(entry: Entry) -> Classes | None:
     if entry.path.name.lower() in NAME_LISTS or entry.suffix in (".names", ".labels"):
-        return {str(number): name.strip() for number, name in enumerate(entry.text().strip().splitlines())}, False
+        if (text := entry.text().strip()).startswith("{"):  # Edge Impulse's JSON
+            return None
+        return {str(number): name.strip() for number, name in enumerate(text.splitlines())}, False
     if entry.suffix not in (".yaml", ".yml") or "names" not in (text := entry.text()):
         return None
     import yaml
