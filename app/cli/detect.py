@@ -126,7 +126,7 @@ def _inputs(arguments: list[str], problems: Problems) -> Iterator[Path | Camera]
             problems.add(str(error))
 
 
-def _recognizer_factory(options: Options, model: Path | None, problems: Problems) -> Callable[[], Recognizer]:
+def recognizer_factory(options: Options, model: Path | None, problems: Problems) -> Callable[[], Recognizer]:
     """Makes recognizers with the window's settings, corrections and taught gestures."""
     with CaptureStore(home.captures_folder()) as store:
         personalization = enrol(store, PoseEmbedder(model), problems.tell)
@@ -155,7 +155,7 @@ def detect(args: argparse.Namespace, problems: Problems) -> None:
     options = replace(settings.options, disabled=frozenset()) if args.all_gestures else settings.options
     options = replace(options, threshold=args.threshold or options.threshold)
     model = args.model or (Path(settings.model) if settings.model else None)
-    new_recognizer = _recognizer_factory(options, model, problems)
+    new_recognizer = recognizer_factory(options, model, problems)
     to_line = _as_json if args.json else _as_csv if args.csv else _as_text
     _print([_csv_row(CSV_COLUMNS)] if args.csv else [], problems)
     paths: list[Path] = []

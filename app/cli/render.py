@@ -42,7 +42,7 @@ def _run(args: argparse.Namespace, problems: Problems) -> None:
     from PySide6.QtGui import QGuiApplication
     from tqdm import tqdm
 
-    from handcue.app.cli.detect import _recognizer_factory
+    from handcue.app.cli.detect import recognizer_factory
     from handcue.app.outputs.video_file import writing
     from handcue.app.pipeline.rendering import rendered
     from handcue.app.settings import SettingsFile
@@ -60,7 +60,7 @@ def _run(args: argparse.Namespace, problems: Problems) -> None:
     with args.video.open("rb") as file:
         is_animation = read_header(file, args.video) is not None
     with writing(args.out, None if is_animation else args.video) as writer:
-        recognizer = _recognizer_factory(settings.options, model, problems)()
+        recognizer = recognizer_factory(settings.options, model, problems)()
         frames = rendered(media.read_frames(args.video), recognizer, settings, args.blur)
         for frame in tqdm(frames, "rendering", unit=" frames", leave=False, disable=None):
             writer.write(_with_marks(frame) if args.marks else frame.i420, frame.size_wh, frame.seconds, frame.duration)

@@ -11,6 +11,7 @@ from handcue.inference.models.runtime import Model, model_paths
 from handcue.training.data.files import Warn
 from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.evaluation import statistics
+from handcue.training.evaluation.memory import shared_memory
 from handcue.training.evaluation.results import PERSON, Evaluation, Scores, cell
 from handcue.training.evaluation.trials import expected_gesture, run_trials
 
@@ -37,21 +38,32 @@ def check_columns(files: Sequence[LabelledFile], columns: Sequence[str]) -> None
             raise HandcueError(f"--by {column}: no file has that. These files have: {choices}")
 
 
+def _remembered(new: Path | None, old: Path | None, threshold: float) -> dict[str, statistics.Recall]:
+    if (memory := shared_memory(new, old)) is None:
+        return {}
+    fired = (memory.fire(model, threshold) for model in (new, old))
+    return statistics.by_gesture(memory.labels[memory.checks].tolist(), *fired)
+
+
 def evaluate(
     files: Sequence[LabelledFile],
     models: Sequence[Path | None],
     options: Options,
     warn: Warn,
     thresholds: Sequence[float] = (),
+    captures: Path | None = None,
 ) -> Evaluation:
-    """Of one model, or of one against another. None is the shipped model."""
+    """Of one model, or of one against another. None is the shipped model. `captures` personalize each."""
     files = [file for file in files if file.stands_alone]
-    trials = run_trials(files, models, options, warn, thresholds)
+    trials = run_trials(files, models, options, warn, thresholds, captures)
     if not trials[0]:
         raise HandcueError("no file can be scored: each needs one gesture or none, and a wave needs a clip")
     scores = [Scores(str(model or SHIPPED), own) for model, own in zip(models, trials, strict=True)]
     unscored = sum(expected_gesture(file) is None for file in files)
     seen = {one for model in models for one in tuned_on(model)}
     is_unseen = [not seen or fingerprint(trial.file) not in seen for trial in trials[0]]
-    comparison = statistics.compare(*(list(compress(own, is_unseen)) for own in trials)) if len(models) > 1 else None
+    comparison = None
+    if len(models) > 1:
+        new, old = (list(compress(own, is_unseen)) for own in trials)
+        comparison = statistics.compare(new, old, _remembered(models[0], models[1], options.threshold))
     return Evaluation(scores, options.threshold, unscored, is_unseen.count(False), comparison)

@@ -106,7 +106,7 @@ def confusion_plot(scores: Scores) -> bytes:
 def write(path: Path, evaluation: Evaluation, columns: Sequence[str]) -> None:
     """Its trials must have been run at THRESHOLDS."""
     models, (by_label, *by_group) = evaluation.models, evaluation.tables(columns)
-    summary = sorted(evaluation.summary(), key=lambda section: section.table is None)  # the verdict first
+    summary = sorted(evaluation.summary(), key=lambda section: section.heading != "Verdict")  # the verdict first
     pictures = [_wrong_pictures(scores, models) for scores in models]
     by_label = replace(by_label, pictures=[confusion_plot(models[0])])
     report.write(path, "Evaluation", [*summary, _by_threshold(models), *pictures, by_label, *by_group])

@@ -1,7 +1,7 @@
 """An evaluation's results, as tables and sentences for people, and as JSON for programs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -123,24 +123,54 @@ class Evaluation:
         whole: dict[str, Any] = {"threshold": self.threshold, "unscored": self.unscored, "tuned_on": self.tuned_on}
         whole |= _model_json(self.models[0], columns)
         if self.comparison:
-            whole |= {"verdict": self.comparison.verdict, "comparison": asdict(self.comparison)}
+            whole |= {
+                "verdict": self.comparison.verdict,
+                "reason": self.reason(),
+                "comparison": asdict(self.comparison),
+            }
             whole["against"] = _model_json(self.models[1], columns)
         return whole
 
-    def verdict(self) -> Section | None:
+    def reason(self) -> str:
+        """The verdict, in sentences."""
         if (comparison := self.comparison) is None:
-            return None
+            return ""
         new, old = (scores.name for scores in self.models)
-        text = f"'{new}' is {comparison.verdict} than '{old}'."
-        if comparison.verdict == Verdict.TOO_FEW:
-            text = f"The differences between '{new}' and '{old}' are too few to tell which is better."
+        text = {
+            Verdict.TOO_FEW: f"The differences between '{new}' and '{old}' are too few to tell which is better.",
+            Verdict.UNTESTED: f"Recall is not tested, so '{new}' may have lost gestures that '{old}' finds. The files "
+            f"show under {statistics.MIN_GESTURES} gestures, and no memory serves both models. Add real gestures.",
+        }.get(comparison.verdict, f"'{new}' is {comparison.verdict} than '{old}'.")
+        for gesture, one in comparison.fallen:
+            hands = "files" if one is comparison.gestures.get(gesture) else "remembered hands"
+            text += f" {gesture} has fallen: from {one.before} to {one.after} of {one.total} {hands}."
+        false = comparison.false_alarms
+        text += f" False alarms: {false.fixed} fixed, {false.added} new."
+        if comparison.untested and comparison.verdict != Verdict.UNTESTED:
+            text += f" Not tested: {', '.join(comparison.untested)}."
         if self.tuned_on:
             text += f" This counts only the {comparison.files} files that neither was fine-tuned on."
         if not comparison.by_person:
             text += f" With fewer than {statistics.MIN_PEOPLE} named people, it holds only for those in these files."
+        return text
+
+    def _recalls(self) -> Iterator[Section]:
+        if (comparison := self.comparison) is None:
+            return
+        remembered = "Real hands of the training data, which no fine-tuning rehearses."
+        for heading, text, recalls in (
+            ("Recall by gesture", "", comparison.gestures),
+            ("Recall on the model's memory", remembered, comparison.remembered),
+        ):
+            if rows := [(name, one.total, one.after, one.before) for name, one in recalls.items()]:
+                yield Section(heading, text, Table(("Gesture", "Hands", *(one.name for one in self.models)), rows))
+
+    def verdict(self) -> Section | None:
+        if (comparison := self.comparison) is None:
+            return None
         changes = {"Misses": comparison.misses, "False alarms": comparison.false_alarms}
         rows = [(name, change.fixed, change.added, f"{change.p:.3f}") for name, change in changes.items()]
-        return Section("Verdict", text, Table(("", "Fixed", "New", "p"), rows))
+        return Section("Verdict", self.reason(), Table(("", "Fixed", "New", "p"), rows))
 
     def _by_label(self) -> Section:
         rows = [
@@ -180,4 +210,4 @@ class Evaluation:
         if self.tuned_on:
             text = f"{self.tuned_on} of these files were fine-tuned on, so the figures above flatter that model."
             sections.append(Section("Seen before", text))
-        return [*sections, *filter(None, [self.verdict()])]
+        return [*sections, *self._recalls(), *filter(None, [self.verdict()])]

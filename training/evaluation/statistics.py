@@ -1,17 +1,21 @@
 """Rates with intervals, and the test of one model against another. One person's files are not independent."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
+from handcue.inference.gestures import GESTURES, NONE, OFF_BY_DEFAULT
 from handcue.training.evaluation.trials import Trial
 
 Z = 1.96  # for 95% intervals
 SIGNIFICANCE = 0.05
 MIN_PEOPLE = 10  # with fewer, a comparison counts files, and so speaks only of these people
+MIN_GESTURES = 10  # files; fewer are no test of recall
+MAX_FALL = 0.1  # of a gesture's files; one that loses more has clearly fallen
+MAX_REMEMBERED_FALL = 0.04  # of its hands in the memory: those were trained on, so they are lost later than new ones
 
 Outcomes = Sequence[tuple[object, bool]]  # for each file, its person, and whether the thing happened
 
@@ -79,6 +83,7 @@ class Verdict(StrEnum):
     BETTER = "better"
     WORSE = "worse"
     TOO_FEW = "too few to tell"
+    UNTESTED = "recall not tested"
 
 
 @dataclass(frozen=True)
@@ -95,23 +100,65 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Recall:
+    """Of one gesture, in the old model and the new."""
+
+    total: int
+    before: int
+    after: int
+    p: float
+
+    def has_fallen(self, share: float) -> bool:
+        """One lost picture may be chance, however few there are."""
+        return self.before - self.after > max(share * self.total, 1)
+
+
+def by_gesture(labels: Sequence[str], new: Iterable[bool], old: Iterable[bool]) -> dict[str, Recall]:
+    """From each hand's gesture, and whether each model finds it."""
+    pairs = defaultdict(list)
+    for label, after, before in zip(labels, new, old, strict=True):
+        pairs[label].append((int(before), int(after)))
+    return {
+        label: Recall(len(own), *map(sum, zip(*own, strict=True)), p=sign_flip_p([one - other for one, other in own]))
+        for label, own in sorted(pairs.items())
+    }
+
+
+@dataclass(frozen=True)
 class Comparison:
     misses: Change
     false_alarms: Change
     files: int
     by_person: bool
+    gestures: Mapping[str, Recall]  # in the files
+    remembered: Mapping[str, Recall]  # in the models' memory; empty unless one serves both
+
+    @property
+    def fallen(self) -> list[tuple[str, Recall]]:
+        limits = (self.gestures, MAX_FALL), (self.remembered, MAX_REMEMBERED_FALL)
+        return [(name, one) for recalls, share in limits for name, one in recalls.items() if one.has_fallen(share)]
+
+    @property
+    def untested(self) -> list[str]:
+        """Of the gestures that are on by default."""
+        return [name for name in GESTURES if name not in {*OFF_BY_DEFAULT, *self.gestures, *self.remembered}]
 
     @property
     def verdict(self) -> Verdict:
-        """Worse if either kind of mistake has surely grown. Better if one has surely shrunk, and so has their sum."""
+        """Better if one kind of mistake has surely shrunk, so has their sum, and the gestures are shown to stay."""
         changes = (self.misses, self.false_alarms)
-        if any(change.is_real and change.added > change.fixed for change in changes):
+        has_grown = any(change.is_real and change.added > change.fixed for change in changes)
+        if has_grown or any(one.p < SIGNIFICANCE for _, one in self.fallen):
             return Verdict.WORSE
+        if self.fallen:
+            return Verdict.TOO_FEW
+        if sum(one.total for one in (*self.gestures.values(), *self.remembered.values())) < MIN_GESTURES:
+            return Verdict.UNTESTED
         is_better = any(change.is_real for change in changes) and sum(one.fixed - one.added for one in changes) > 0
         return Verdict.BETTER if is_better else Verdict.TOO_FEW
 
 
-def compare(new: Sequence[Trial], old: Sequence[Trial]) -> Comparison:
+def compare(new: Sequence[Trial], old: Sequence[Trial], remembered: Mapping[str, Recall] | None = None) -> Comparison:
     """Of the same files, in the same order."""
     by_person = len({trial.file.person for trial in new} - {""}) >= MIN_PEOPLE
 
@@ -123,4 +170,6 @@ def compare(new: Sequence[Trial], old: Sequence[Trial]) -> Comparison:
         return Change(steps.count(1), steps.count(-1), sign_flip_p(list(gains.values())))
 
     misses, false_alarms = change(lambda one: one.is_positive and not one.is_hit), change(lambda one: bool(one.false))
-    return Comparison(misses, false_alarms, len(new), by_person)
+    hits = ([trial.is_hit for trial in trials if trial.label != NONE] for trials in (new, old))
+    gestures = by_gesture([trial.label for trial in new if trial.label != NONE], *hits)
+    return Comparison(misses, false_alarms, len(new), by_person, gestures, remembered or {})

@@ -10,6 +10,8 @@ from handcue.inference.geometry import Image
 from handcue.inference.gestures import EMOJI, NONE, OFF_BY_DEFAULT, WAVE
 from handcue.inference.io import media
 from handcue.inference.parallel import map_in_order
+from handcue.inference.personalization.enrolment import load_personalization
+from handcue.inference.personalization.personalization import Personalization
 from handcue.inference.recordings import play
 from handcue.training.data.files import Entry, Warn
 from handcue.training.data.labelled_file import LabelledFile
@@ -120,11 +122,16 @@ def run_trials(
     options: Options,
     warn: Warn,
     thresholds: Sequence[float] = (),
+    captures: Path | None = None,
 ) -> list[list[Trial]]:
     """For each model, its trials of the same files in the same order. A file that cannot be read is reported."""
+    own = [load_personalization(captures, model, warn) if captures else Personalization() for model in models]
 
     def new_recognizers() -> list[Recognizer]:
-        return [Recognizer(model) for model in models]
+        recognizers = [Recognizer(model) for model in models]
+        for recognizer, personalization in zip(recognizers, own, strict=True):
+            recognizer.personalization = personalization
+        return recognizers
 
     def tried(recognizers: list[Recognizer], labelled: tuple[LabelledFile, str]) -> list[Trial] | HandcueError:
         file, label = labelled
@@ -135,13 +142,13 @@ def run_trials(
         except HandcueError as error:
             return error
 
-    taught = {name for recognizer in new_recognizers() for name in recognizer.taught}
+    taught = {name for recognizer in new_recognizers() for name in (*recognizer.taught, *own[0].emoji)}
     labelled = [(file, label) for file in files if (label := expected_gesture(file, taught))]
     trials: list[list[Trial]] = [[] for _ in models]
     for outcome in map_in_order(tried, labelled, new_recognizers):
         if isinstance(outcome, HandcueError):
             warn(str(outcome))
             continue
-        for own, trial in zip(trials, outcome, strict=True):
-            own.append(trial)
+        for so_far, trial in zip(trials, outcome, strict=True):
+            so_far.append(trial)
     return trials

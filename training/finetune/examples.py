@@ -1,7 +1,7 @@
-"""Turns labelled files into the examples that a last layer is fitted to, and draws the hands that it rehearses."""
+"""Turns labelled files into the examples that a last layer is fitted to."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
@@ -17,16 +17,17 @@ from handcue.inference.models.verifier import Verifier
 from handcue.inference.parallel import map_in_order
 from handcue.inference.tracking.tracks import Locator
 from handcue.training.data.datasets import items_of
-from handcue.training.data.items import Annotation, Item, LabelledImage
+from handcue.training.data.items import Annotation, Item
 from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.data.poses import UNKNOWN, gesture_of
-from handcue.training.finetune.fit import SURE, Examples
+from handcue.training.finetune.fit import Examples
 from handcue.training.samplers import samples, scenes
-from handcue.training.samplers.corpus import CROP_MAX_SIDE, Corpus
+from handcue.training.samplers.corpus import CROP_MAX_SIDE
 from handcue.training.synthesis.pasting import log_uniform, warp
 
-VIEWS, MAX_VIEWS = 2000, 16  # of all files together, and of one hand
-BACKGROUNDS = 200
+VIEWS = 2000  # of all files together
+MIN_VIEWS, MAX_VIEWS = 4, 16  # of one hand
+SURE = 0.9  # a network's probability
 CONTEXT = 2.6  # a view's side, in hand sizes
 HAND_PX = (36, 96)
 TILT_DEGREES = 7
@@ -51,15 +52,19 @@ class Networks:
         prediction = self._cnn3d.read(image, box)
         return prediction.poses, prediction.embeddings[1][0]
 
-    def are_sure_of_a_gesture(self, image: Image, box: Box) -> bool:
+    def sure_gesture(self, image: Image, box: Box) -> str:
+        """The one that every network is sure of, if any."""
         poses = self.locator.tracker.detect(image, box).poses
         gesture = max(GESTURES, key=poses.__getitem__)
-        return poses[gesture] >= SURE and all(read(image, box)[0][gesture] >= SURE for read in self.readers.values())
+        is_sure = poses[gesture] >= SURE and all(read(image, box)[0][gesture] >= SURE for read in self.readers.values())
+        return gesture if is_sure else ""
+
+    def embeddings(self, image: Image, box: Box) -> dict[str, np.ndarray]:
+        return {name: read(image, box)[1] for name, read in self.readers.items()}
 
     def see(self, label: str, image: Image, box: Box, rng: np.random.Generator) -> Seen:
         """In another light, through another camera, and with the tracker's small errors."""
-        image, box = samples.filmed(image, rng), samples.as_tracked(box, rng)
-        return label, {name: read(image, box)[1] for name, read in self.readers.items()}
+        return label, self.embeddings(samples.filmed(image, rng), samples.as_tracked(box, rng))
 
 
 @dataclass
@@ -67,12 +72,12 @@ class Harvest:
     """What labelled files give."""
 
     seen: list[Seen] = field(default_factory=list)
-    backgrounds: list[Item] = field(default_factory=list)  # with their hands marked, to draw other hands on
-    suspect: list[str] = field(default_factory=list)  # negatives that are not learned, as they would cost a gesture
+    unfound: list[LabelledFile] = field(default_factory=list)  # gestures in which the finder sees no hand
+    suspect: list[tuple[LabelledFile, str]] = field(default_factory=list)  # negatives that surely show this gesture
     faults: list[str] = field(default_factory=list)
 
 
-def _hands(item: Item, locator: Locator) -> list[Annotation]:
+def hands_of(item: Item, locator: Locator) -> list[Annotation]:
     """With the boxes that the recognizer would give them. Of several hands, a gesture's is the one most like it."""
     image, pose = item.labelled.image, item.pose
     if pose is None:
@@ -104,23 +109,25 @@ def by_network(seen: Iterable[Seen]) -> dict[str, Examples]:
     return {name: Examples(np.stack([one[name] for one in embeddings]), np.array(labels)) for name in embeddings[0]}
 
 
-def from_files(files: Sequence[LabelledFile], model: Path | None, taught: Collection[str], seed: int) -> Harvest:
-    views, spacing = min(max(VIEWS // len(files), 1), MAX_VIEWS), len(files) // BACKGROUNDS + 1
+def from_files(
+    files: Sequence[LabelledFile], model: Path | None, taught: Collection[str], seed: int, length: float = 1
+) -> Harvest:
+    views = min(max(round(VIEWS * length / len(files)), MIN_VIEWS), MAX_VIEWS)
 
     def harvested(networks: Networks, number: int) -> Harvest:
         file, rng, own = files[number], np.random.default_rng([seed, number]), Harvest()
         count = 1 if media.is_video(file.entry.path) else views
         try:
             for item in items_of(file):
-                hands, image = _hands(item, networks.locator), item.labelled.image
+                hands, image = hands_of(item, networks.locator), item.labelled.image
                 for hand in (hand for hand in hands if hand.pose != UNKNOWN):
                     label = file.taught if file.taught in taught else gesture_of(hand.pose)
-                    if label == NONE and networks.are_sure_of_a_gesture(image, hand.box):
-                        own.suspect = [item.name]
+                    if label == NONE and (gesture := networks.sure_gesture(image, hand.box)):
+                        own.suspect = [(file, gesture)]
                     else:
                         own.seen += [networks.see(label, *_view(image, hand.box, rng), rng) for _ in range(count)]
-                if number % spacing == 0 and hands and max(image.shape[:2]) > CROP_MAX_SIDE:
-                    own.backgrounds = [replace(item, labelled=LabelledImage(image, tuple(hands)), pose=None)]
+                if not hands and item.pose in GESTURES and media.is_picture(file.entry.path):
+                    own.unfound = [file]
         except HandcueError as error:
             own.faults = [str(error)]
         return own
@@ -130,18 +137,3 @@ def from_files(files: Sequence[LabelledFile], model: Path | None, taught: Collec
         for name, values in vars(own).items():
             getattr(whole, name).extend(values)
     return whole
-
-
-def drawn(backgrounds: list[Item], model: Path | None, count: int, seed: int) -> dict[str, Examples]:
-    """Drawn hands of every pose, in the rooms of the user's own pictures."""
-    corpus = Corpus(backgrounds, validation=False)
-
-    def seen(networks: Networks, number: int) -> Seen:
-        rng = np.random.default_rng([seed, number, 1])
-        hand_px = log_uniform(rng, *HAND_PX)
-        size = round(hand_px * CONTEXT)
-        stage = scenes.Stage(corpus, corpus.subject(rng, {"drawn": 1}), size, rng)
-        image, hand = stage.film(np.full(2, size / 2), hand_px)
-        return networks.see(gesture_of(hand.pose), image, hand.box, rng)
-
-    return by_network(map_in_order(seen, range(count), lambda: Networks(model)))

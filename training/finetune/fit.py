@@ -1,4 +1,4 @@
-"""Fits a last layer to new examples, while it rehearses what it knew on drawn hands."""
+"""Fits a last layer to new examples, while it rehearses the real hands in its memory."""
 
 from dataclasses import dataclass, replace
 
@@ -7,17 +7,13 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
 from handcue.inference.gestures import GESTURES, NONE
-from handcue.training.finetune.head import Head
+from handcue.training.evaluation.head import Head
 
-# Each label's new examples weigh as much as the whole rehearsal: at 8 times that, negatives cost 3 points of recall.
-TAUGHT_WEIGHT = 0.1  # but a taught gesture misfires if it weighs more than this
-PULL = 0.05  # towards the weights that it started from
-ITERATIONS = 30
-SURE = 0.9  # a network's probability
-# The most that it may lose of the drawn gestures that it was sure of: of all, and of any one gesture.
-# Honest negatives take some too, as drawn hands lie nearer to them than real gestures do.
-MAX_LOSS, MAX_GESTURE_LOSS = 0.05, 0.5
-STRENGTHS = (1, 0.8, 0.6, 0.4, 0.2, 0)
+# Weights in the loss. The new examples of each label weigh 1 together.
+REHEARSAL_WEIGHT = 4
+TAUGHT_WEIGHT = 0.3  # a taught gesture has few examples, all of one hand
+PULL = 0.002  # towards the weights that it started from
+ITERATIONS = 80
 
 
 @dataclass(frozen=True)
@@ -36,10 +32,6 @@ class Examples:
     def __len__(self) -> int:
         return len(self.labels)
 
-    @property
-    def gestures(self) -> "Examples":
-        return self[np.isin(self.labels, GESTURES)]
-
 
 def _weights(labels: np.ndarray) -> np.ndarray:
     """Each label's weight, shared among its examples."""
@@ -48,13 +40,17 @@ def _weights(labels: np.ndarray) -> np.ndarray:
     return (totals / counts)[index]
 
 
-def _fitted(head: Head, new: Examples, rehearsed: Examples) -> Head:
-    """Minimises the cross-entropy of the poses that each label allows. The change is pulled towards zero."""
-    every = new + rehearsed
-    weights = np.concatenate([_weights(new.labels), np.full(len(rehearsed), 1 / len(rehearsed))])
-    mean = every.embeddings.mean(0)
-    scale = (every.embeddings - mean).std()
-    inputs = np.pad((every.embeddings - mean) / scale, ((0, 0), (0, 1)), constant_values=1)
+def refit(head: Head, new: Examples, rehearsed: Examples, basis: np.ndarray) -> Head:
+    """Minimises the cross-entropy of the poses that each label allows. The change is pulled towards zero.
+
+    It lies along `basis`, the directions that the memory keeps, so that the memory shows all of its effect.
+    """
+    every, basis = new + rehearsed, basis.astype(np.float32)
+    weights = np.concatenate([_weights(new.labels), np.full(len(rehearsed), REHEARSAL_WEIGHT / len(rehearsed))])
+    mean = rehearsed.embeddings.mean(0)
+    projected = (every.embeddings - mean) @ basis.T
+    scale = projected[len(new) :].std()
+    inputs = np.pad(projected / scale, ((0, 0), (0, 1)), constant_values=1)
     before, barred = head.logits(every.embeddings), np.where(head.allowed(every.labels), 0, -1e4).astype(np.float32)
     # Among the poses that a label allows, a rehearsed hand keeps the old answer, and a new one may take any.
     kept = softmax((before + barred)[len(new) :], axis=1)
@@ -72,22 +68,5 @@ def _fitted(head: Head, new: Examples, rehearsed: Examples) -> Head:
     start = np.zeros(inputs.shape[1] * len(head.bias))
     best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS})
     change = best.x.reshape(inputs.shape[1], -1)
-    weight = change[:-1].T / scale
+    weight = change[:-1].T / scale @ basis
     return replace(head, weight=head.weight + weight, bias=head.bias + change[-1] - weight @ mean)
-
-
-def _forgets(old: Head, new: Head, checks: Examples) -> bool:
-    checks = checks[old.probability(checks.embeddings, checks.labels) >= SURE]
-    lost = new.probability(checks.embeddings, checks.labels) < 0.5
-    by_gesture = (lost[checks.labels == gesture] for gesture in set(checks.labels))
-    return lost.sum() > max(MAX_LOSS * len(lost), 1) or any(
-        own.sum() > max(MAX_GESTURE_LOSS * len(own), 1) for own in by_gesture
-    )
-
-
-def refit(head: Head, new: Examples, drawn: Examples) -> tuple[Head, float]:
-    """The new layer, and the share of the change that was kept: less than 1 if more would lose gestures."""
-    rehearsed, checks = drawn[: len(drawn) * 2 // 3], drawn[len(drawn) * 2 // 3 :].gestures
-    fitted = _fitted(head, new, rehearsed)
-    strength = next(share for share in STRENGTHS if not _forgets(head, head.towards(fitted, share), checks))
-    return head.towards(fitted, strength), strength

@@ -5,11 +5,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from handcue.inference import HandcueError, Recognizer
+from handcue.inference.geometry import Image
 from handcue.inference.gestures import NONE
+from handcue.inference.tracking.tracks import Locator
 from handcue.training.data.datasets import read_items
 from handcue.training.data.files import Warn
-from handcue.training.data.items import LabelledImage
+from handcue.training.data.items import JOINTS, Annotation, Item, LabelledImage
 from handcue.training.data.labels import LabelRules
 from handcue.training.gan import goals, seeds
 from handcue.training.gan.seeds import Clip
@@ -31,8 +35,34 @@ def _as_negative(clip: Clip) -> Clip:
     return tuple((LabelledImage(image, (hand,)), hand) for image, hand in hands)
 
 
+def with_own_joints(find_joints: FindJoints, model: Path | None = None) -> FindJoints:
+    """With the tracker's joints for the pictures in which MediaPipe finds no hand, such as one that holds a phone."""
+    locator = Locator(model)
+
+    def own(picture: Image) -> np.ndarray:
+        return np.reshape([hand.joints for hand in locator.detections(picture)], (-1, JOINTS, 2))
+
+    return lambda pictures: [
+        found if len(found) else own(picture) for picture, found in zip(pictures, find_joints(pictures), strict=True)
+    ]
+
+
+def _tracked(frames: list[Item], locator: Locator) -> Clip:
+    """The hand in the example's box, or else the one that is most like a gesture, with the tracker's joints."""
+    image, boxed = frames[-1].labelled.image, frames[-1].labelled.annotations
+    found = [locator.tracker.follow(image, boxed[0].box)] if boxed else locator.detections(image)
+    if (best := max(filter(None, found), key=lambda detection: detection.likeliest, default=None)) is None:
+        return ()
+    return ((LabelledImage(image, (hand := Annotation(NONE, best.joints.astype(float)),)), hand),)
+
+
 def read_examples(
-    paths: list[Path], rules: LabelRules, kept: Collection[str], find_joints: FindJoints, warn: Warn
+    paths: list[Path],
+    rules: LabelRules,
+    kept: Collection[str],
+    find_joints: FindJoints,
+    warn: Warn,
+    model: Path | None = None,
 ) -> list[Clip]:
     """One for each picture, capture or clip. Those that are labelled as a kept gesture are left out."""
     files = list(seeds.by_file(read_items(paths, warn, replace(rules, rest_is_none=True))))
@@ -43,7 +73,8 @@ def read_examples(
         refuse_gesture(labels[0], kept)
     for label, count in Counter(label for label in labels if label in kept).items():
         warn(f"examples that are labelled as the gesture {label} are left out ({count})")
-    clips = seeds.with_joints(negatives, find_joints)
+    locator, found = Locator(model), seeds.with_joints(negatives, find_joints)
+    clips = [clip or _tracked(frames, locator) for frames, clip in zip(negatives, found, strict=True)]
     for frames, clip in zip(negatives, clips, strict=True):
         if not clip:
             warn(f"{frames[0].name}: no hand was found in this example")

@@ -41,7 +41,7 @@ def _evaluate(args: argparse.Namespace, problems: Problems) -> None:
     check_columns(files, args.by)
     models = list(map(named_model, [args.model, *filter(None, [args.against])]))
     options = Options() if args.threshold is None else Options(args.threshold)
-    evaluation = evaluate(files, models, options, problems.add, page.THRESHOLDS if args.report else ())
+    evaluation = evaluate(files, models, options, problems.add, page.THRESHOLDS if args.report else (), args.captures)
     if args.json:
         print(json.dumps(evaluation.to_json(args.by)))
     else:
@@ -60,6 +60,7 @@ def add_to(commands: Any, model: argparse.ArgumentParser) -> None:
     add = evaluate.add_argument
     add("data", nargs="+", type=Path, metavar="DATA", help="folders or zips of labelled files, or of captures")
     add("--against", type=Path, metavar="MODEL", help="compare with this model, or with `shipped`")
+    add("--captures", type=Path, metavar="FOLDER", help="apply the corrections and taught gestures there")
     add("--json", action="store_true", help="print one JSON object, with the results by file and by person")
     add("--wrong", action="store_true", help="list the files that are read wrongly")
     add("--by", action="append", default=[], metavar="COLUMN", help="also group by a sheet's column, or by kind")

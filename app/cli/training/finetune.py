@@ -25,6 +25,6 @@ def run_fine_tuning(args: argparse.Namespace, problems: Problems) -> None:
         raise HandcueError("--from needs DATA: captures, or other labelled pictures")
     refuse_overwrite(args.out, args.force)
     files = read_catalog(args.data, problems.add, label_rules(args))
-    print(
-        fine_tune(files, Request(named_model(args.base), args.out, args.seed, args.length, args.taught), problems.add)
-    )
+    labels = [*(word for pair in args.map for word in ("--map", pair)), *["--rest-none"] * args.rest_none]
+    request = Request(named_model(args.base), args.out, args.seed, args.length, args.taught, args.data, labels)
+    print(fine_tune(files, request, problems.add))

@@ -3,9 +3,12 @@ import subprocess
 import sys
 
 import pytest
+from capturing import add, seen
 from scenery import save, save_video, scene
 
 from handcue.app.cli import main as cli
+from handcue.inference.captures import capture as captures
+from handcue.inference.captures.capture import Role
 
 
 @pytest.fixture(scope="module")
@@ -60,3 +63,11 @@ def test_a_wave_is_scored_as_a_wave(tmp_path, capsys):
 def test_an_unknown_column_is_refused_with_the_known_ones(data, capsys):
     assert cli.main(["evaluate", data, "--by=skin"]) != 0
     assert "light, person" in capsys.readouterr().err
+
+
+def test_the_corrections_and_taught_gestures_of_a_folder_are_applied(store, tmp_path, capsys):
+    add(store, "none", Role.CORRECTION, captures.encode(seen("rock"), "", misfired="rock"))
+    save(tmp_path / "data" / "none" / "a.png", scene("rock"))
+    for options, false in (([], 1), (["--captures", str(store.folder)], 0)):
+        assert cli.main(["evaluate", str(tmp_path / "data"), "--json", *options]) == 0
+        assert json.loads(capsys.readouterr().out)["false_files"] == false

@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 from handcue.inference import Box, Reaction
 from handcue.training.data.files import Entry
 from handcue.training.data.labelled_file import LabelledFile
-from handcue.training.evaluation.statistics import compare, rate, sign_flip_p
+from handcue.training.evaluation.statistics import Recall, compare, rate, sign_flip_p
 from handcue.training.evaluation.trials import Trial, sweep
 
 
@@ -65,3 +65,19 @@ def test_a_sweep_gives_what_trying_every_threshold_would(scores):
 
     thresholds = [n / 10 for n in range(1, 10)]
     assert sweep(fired_at, thresholds) == {threshold: fired_at(threshold) for threshold in thresholds}
+
+
+def test_fewer_false_alarms_are_not_better_until_recall_is_tested():
+    new, old = trials(0, 0)[100:], trials(0, 20)[100:]
+    assert compare(new, old).verdict == "recall not tested"
+    assert compare(new, old, {"ok": Recall(100, 90, 89, 1)}).verdict == "better"
+    assert compare(new, old, {"ok": Recall(100, 90, 70, 0.001)}).verdict == "worse"
+
+
+@pytest.mark.parametrize(("found", "verdict"), [(3, "worse"), (12, "too few to tell"), (14, "better")])
+def test_a_gesture_that_falls_is_not_paid_for_by_the_others(found, verdict):
+    def oks(count):
+        fired = (Reaction("ok", "", 1, 0, Box(0, 0, 1, 1)),)
+        return [Trial(one.file, "ok", fired * (n < count)) for n, one in enumerate(trials(0, 0)[:17])]
+
+    assert compare(trials(0, 0)[17:] + oks(found), trials(60, 20)[17:] + oks(15)).verdict == verdict

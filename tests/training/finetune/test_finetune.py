@@ -1,10 +1,8 @@
 import json
-from pathlib import PurePosixPath
+import os
+import shlex
 
 import numpy as np
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scenery import save, scene, small_capture
 
 from handcue import assets
@@ -12,16 +10,8 @@ from handcue.app.cli import main as cli
 from handcue.inference import Recognizer
 from handcue.inference.io.media import encode_picture
 from handcue.inference.models.cnn3d import load_cnn3d
-from handcue.training.data.files import Entry
-from handcue.training.data.labelled_file import LabelledFile
-from handcue.training.finetune import finetune
 
 QUICK = ["--from=shipped", "--quick"]
-
-
-@pytest.fixture(autouse=True)
-def few_views(monkeypatch):
-    monkeypatch.setattr(finetune.examples, "MAX_VIEWS", 6)
 
 
 def gestures(recognizer, picture):
@@ -38,17 +28,6 @@ def add_capture(folder, label, role, number, picture, **record):
         path.write_bytes(data)
 
 
-@given(st.lists(st.tuples(st.sampled_from("abcdef"), st.booleans()), min_size=1, max_size=30), st.integers(0, 9))
-def test_no_person_is_on_both_sides_and_most_files_are_learned_from(rows, seed):
-    entry = Entry(PurePosixPath("/a.png"), PurePosixPath("/"), bytes)
-    files = [LabelledFile(entry, "none", group=who, taught="x" * (taught and who == "a")) for who, taught in rows]
-    learned, held_out = finetune.hold_out(files, seed)
-    assert len(learned) + len(held_out) == len(files) <= 2 * len(learned)
-    assert not {file.group for file in learned} & {file.group for file in held_out}
-    assert not any(file.taught for file in held_out)
-    assert held_out or len({file.group for file in files} - {"a"}) < 2
-
-
 def test_a_taught_gesture_becomes_a_class_and_the_others_stay(tmp_path):
     for number in range(4):
         picture = scene("four", seed=number, degrees=number * 4 - 6)
@@ -63,19 +42,28 @@ def test_a_taught_gesture_becomes_a_class_and_the_others_stay(tmp_path):
 def test_true_gestures_labelled_none_are_named_and_not_learned(tmp_path, capsys):
     save(tmp_path / "none" / "slip.png", scene("peace"))
     assert cli.main(["train", str(tmp_path / "none"), *QUICK, f"--out={tmp_path / 'new'}"]) != 0
-    assert "slip.png. Relabel" in capsys.readouterr().err and not (tmp_path / "new").exists()
+    error = capsys.readouterr().err
+    assert "slip.png. Relabel" in error and not (tmp_path / "new").exists()
+    asked = cli._parser().parse_args(shlex.split(error.splitlines()[-1], posix=os.name != "nt")[1:])
+    assert (asked.command, asked.examples, asked.data) == (
+        "harden",
+        [tmp_path / "none" / "slip.png"],
+        [tmp_path / "none"],
+    )
 
 
-def test_negatives_are_learned_people_are_held_out_and_nothing_is_overwritten(tmp_path, capsys):
+def test_negatives_are_learned_some_are_held_out_and_nothing_is_overwritten(tmp_path, capsys):
     def leaning(seed):
         return scene("finger_raise", seed=seed, degrees=65)
 
-    for number, person in enumerate(["anna", "anna", "bo", "bo", "cy", "cy"]):
+    for number, person in enumerate(["desk"] * 3 + ["sofa"] * 3):
         save(tmp_path / "data" / person / "none" / f"{number}.png", leaning(number))
     out = tmp_path / "new"
     command = ["train", str(tmp_path / "data"), *QUICK, f"--out={out}"]
     assert cli.main(command) == 0
-    assert "Held out: 2 files, of " in capsys.readouterr().out and (out / "report.html").exists()
+    assert (out / "report.html").exists() and (out / "memory.npz").exists()
+    printed = capsys.readouterr().out
+    assert printed.index("Held out: 2 files") < printed.index("Step 1") < printed.index("Recall on the model's memory")
 
     old, new, box = Recognizer(), Recognizer(out), Recognizer().look(leaning(9)).hands[0].box
     before, after = (load_cnn3d(folder / "cnn3d.onnx").read(leaning(9), box) for folder in (assets.FOLDER, out))

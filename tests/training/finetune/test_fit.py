@@ -1,7 +1,7 @@
 import numpy as np
 
+from handcue.training.evaluation.head import Head
 from handcue.training.finetune.fit import Examples, refit
-from handcue.training.finetune.head import Head
 
 LABELS = ("no_hand", "peace", "none")
 HEAD = Head(4 * np.eye(3, 4, dtype=np.float32), np.zeros(3, np.float32), np.eye(3), LABELS)
@@ -13,9 +13,9 @@ def examples(centre, label, count, seed=0):
     return Examples(points, np.full(count, label))
 
 
-def refitted(new):
-    rng, drawn = np.random.default_rng(0), examples(PEACE, "peace", 600, 1) + examples(IDLE, "none", 600, 2)
-    return refit(HEAD, new, drawn[rng.permutation(len(drawn))])
+def refitted(new, directions=4):
+    remembered = examples(PEACE, "peace", 600, 1) + examples(IDLE, "none", 600, 2)
+    return refit(HEAD, new, remembered, np.eye(directions, 4))
 
 
 def share(head, centre, label):
@@ -24,16 +24,15 @@ def share(head, centre, label):
 
 
 def test_a_look_alike_is_unlearned_and_the_gesture_is_kept():
-    head, strength = refitted(examples(LOOK_ALIKE, "none", 50))
+    head = refitted(examples(LOOK_ALIKE, "none", 50))
     assert share(HEAD, LOOK_ALIKE, "peace") == 1 and share(head, LOOK_ALIKE, "peace") < 0.02
-    assert strength == 1 and share(head, PEACE, "peace") > 0.99
+    assert share(head, PEACE, "peace") > 0.99
 
 
 def test_a_missed_gesture_is_learned_and_negatives_stay_negative():
-    head, _ = refitted(examples((0, 0, 1, 1), "peace", 50))
+    head = refitted(examples((0, 0, 1, 1), "peace", 50))
     assert share(head, (0, 0, 1, 1), "peace") > 0.98 and share(head, IDLE, "none") > 0.98
 
 
-def test_true_gestures_labelled_none_do_not_cost_the_gesture():
-    head, strength = refitted(examples(PEACE, "none", 50))
-    assert strength < 1 and share(head, PEACE, "peace") > 0.97
+def test_nothing_changes_in_a_direction_that_the_memory_lacks():
+    assert not refitted(examples(LOOK_ALIKE, "none", 50), directions=3).weight[:, 3].any()

@@ -20,7 +20,7 @@ from handcue.training.data.labels import DEFAULT_RULES
 from handcue.training.engine.loop import Trainer
 from handcue.training.gan.generate import Generated
 from handcue.training.harden import comparison
-from handcue.training.harden.examples import read_examples
+from handcue.training.harden.examples import read_examples, with_own_joints
 from handcue.training.labelling import joints
 
 
@@ -94,3 +94,13 @@ def test_the_report_plays_a_clip_forwards_and_back():
         io.BytesIO(comparison.animation([Generated((), [np.full((4, 12, 3), n, np.uint8) for n in range(4)])]))
     )
     assert [frame.getpixel((0, 0))[0] for frame in PIL.ImageSequence.Iterator(played)] == [0, 1, 2, 3, 2, 1]
+
+
+def test_our_own_joints_stand_in_where_mediapipe_finds_no_hand(tmp_path, find_joints):
+    def finds_none(pictures):
+        return [np.zeros((0, 21, 2))] * len(pictures)
+
+    save(tmp_path / "none" / "1.png", picture := scene("two_up"))
+    ((example,),) = read_examples([tmp_path], DEFAULT_RULES, [], finds_none, pytest.fail)
+    assert np.array_equal(example[1].points, find_joints([picture])[0][0])
+    assert [len(hands) for hands in with_own_joints(finds_none)([picture, ROOM])] == [1, 0]

@@ -31,11 +31,11 @@ class ImproveDialog(QDialog):
             f'font-family: "{QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()}"'
         )
         self.go, self._close = button("Start", self._start, "play", primary=True), button("Cancel", self.reject)
-        self.use, self._anyway = button("Switch to it", self._use, "check", True), button("Switch anyway", self._use)
+        self.use, self.anyway = button("Switch to it", self._use, "check", True), button("Switch anyway", self._use)
         self._report = button("Open the report", self._open_report)
-        buttons = filled(QHBoxLayout(), self._report, None, self._close, self._anyway, self.use, self.go)
+        buttons = filled(QHBoxLayout(), self._report, None, self._close, self.anyway, self.use, self.go)
         filled(QVBoxLayout(self), self.title, self.summary, self.progress, self.log, buttons).setStretch(3, 1)
-        for widget in (self.progress, self.use, self._anyway, self._report):
+        for widget in (self.progress, self.use, self.anyway, self._report):
             widget.hide()
         if not is_installed():
             self.summary.setText(f"This needs the train extra: {install_hint('train')}.")
@@ -69,7 +69,7 @@ class ImproveDialog(QDialog):
         self.summary.setText(reason)
         self._close.setText("Keep the present model")
         self.use.setVisible(verdict == "better")
-        self._anyway.setVisible(verdict not in ("", "better"))
+        self.anyway.setVisible(verdict not in ("", "better"))
         self._report.setVisible((self._run.folder / "report.html").exists())
 
     def _open_report(self) -> None:

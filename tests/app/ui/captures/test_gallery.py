@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from handcue.app.captures.library import CaptureLibrary
 from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.captures.gallery.export import ExportDialog
-from handcue.inference import Box
+from handcue.app.ui.captures.gallery.improve import ImproveDialog
+from handcue.inference import Box, Recognizer
 from handcue.inference.captures import capture
 from handcue.inference.captures.capture import Entry, Role
 from handcue.inference.captures.store import CaptureStore
@@ -129,3 +130,19 @@ def test_a_click_a_key_and_a_drag_move_the_label_and_one_key_says_not_a_hand(ope
     for _ in range(4):
         qtbot.keyClick(gallery.grid, Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     qtbot.waitUntil(lambda: store.files(entry) == files)
+
+
+def test_the_gallery_trains_shows_the_verdict_and_offers_the_switch(open_gallery, store, qtbot):
+    for seed in range(3):
+        add(store, files=capture.encode(seen("three", seed), ""))
+    qtbot.keyClick(gallery := open_gallery(), Key.Key_M, Qt.KeyboardModifier.AltModifier)
+    qtbot.waitUntil(lambda: bool(gallery.findChild(ImproveDialog)))
+    dialog = gallery.findChild(ImproveDialog)
+    gallery._library.model_chosen.connect((chosen := []).append)
+    with qtbot.waitSignal(dialog._run.finished, timeout=240_000):
+        dialog.go.click()
+    assert "not shown to be better" in dialog.title.text() and "too few to tell" in dialog.summary.text()
+    assert "Held out: 1 files" in dialog.log.toPlainText() and dialog.progress.value() == 3
+    assert not dialog.use.isVisible() and not chosen
+    dialog.anyway.click()
+    assert Recognizer(*chosen).model_version != Recognizer().model_version

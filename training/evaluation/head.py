@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +34,11 @@ class Head:
     def probability(self, embeddings: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Of each embedding's own label."""
         return (softmax(self.logits(embeddings), axis=1) * self.allowed(labels)).sum(1)
+
+    def poses(self, embeddings: np.ndarray) -> list[dict[str, float]]:
+        """For each embedding, what the network would answer."""
+        rows = (softmax(self.logits(embeddings), axis=1) @ self.to_labels).tolist()
+        return [dict(zip(self.labels, row, strict=True)) for row in rows]
 
     def allowed(self, labels: np.ndarray) -> np.ndarray:
         """For each label, the poses that are right for it. One that this network lacks is no gesture to it."""
@@ -73,6 +80,16 @@ def _tensors(model: onnx.ModelProto, path: Path) -> list[onnx.TensorProto]:
 
 def _metadata(model: onnx.ModelProto) -> dict[str, str]:
     return {entry.key: entry.value for entry in model.metadata_props}
+
+
+def trunk_digest(path: Path) -> str:
+    """Of all the weights before the last layer."""
+    model = onnx.load_from_string(path.read_bytes())
+    last: set[str] = set()
+    with suppress(HandcueError):
+        last = {tensor.name for tensor in _tensors(model, path)}
+    kept = (to_array(tensor).tobytes() for tensor in model.graph.initializer if tensor.name not in last)
+    return sha256(b"".join(kept)).hexdigest()
 
 
 def read_head(path: Path) -> Head:
