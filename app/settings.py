@@ -30,8 +30,6 @@ class Meeting(msgspec.Struct, frozen=True):
     programs: str = ""  # names, separated by ;
     raise_key: str = ""
     keys: dict[str, str] = {}  # by gesture
-    raise_name: str = ""  # what the hand button is called in the user's language
-    lower_name: str = ""
     system_wide: bool = False  # a test showed that the app takes `raise_key` as a global shortcut
 
 

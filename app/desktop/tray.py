@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 from handcue import assets
 from handcue.app.commands import Commands
 from handcue.app.reactions.emoji import PALETTE, name_of
+from handcue.app.settings import Settings
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import State
 
@@ -39,6 +40,13 @@ def look_of(state: State, quiet: bool) -> Look:
     if not state.camera_open:
         return Look("Waiting for a meeting to use the camera")
     return Look("Quiet mode: only a raised hand counts", "moon", "#5a4be0") if quiet else Look("Watching for gestures")
+
+
+def meeting_line(state: State, settings: Settings) -> str:
+    """Empty unless the meeting's own buttons are in use."""
+    if settings.meeting is None or state.is_demo:
+        return ""
+    return f"In a meeting: {state.meeting}" if state.meeting else "No meeting found"
 
 
 def _icon(look: Look) -> QIcon:
@@ -74,6 +82,8 @@ class Tray(QSystemTrayIcon):
         self.look = Look("")
         self.menu = menu = QMenu()
         _add(menu, "Open Handcue", self.show_window.emit)
+        self._meeting = menu.addAction("")  # as well as in the tooltip, which some desktops do not show
+        self._meeting.setEnabled(False)
         menu.addSeparator()
         reactions = menu.addMenu("React")
         for emoji in PALETTE:
@@ -115,4 +125,7 @@ class Tray(QSystemTrayIcon):
         if (look := look_of(state, quiet)) != self.look:
             self.look = look
             self.setIcon(_icon(look))
-            self.setToolTip(f"Handcue\n{look.text}")
+        meeting = meeting_line(state, self._settings.current)
+        self._meeting.setText(meeting.replace("&", "&&"))
+        self._meeting.setVisible(bool(meeting))
+        self.setToolTip(f"Handcue\n{look.text}\n{meeting}".strip())

@@ -7,30 +7,38 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
+from shiboken6 import isValid
 
-from handcue.app.outputs.meeting.apps import ZOOM, apps_for
+from handcue.app.outputs.meeting.apps import APPS, ZOOM, apps_for
 from handcue.app.outputs.meeting.driver import Driver
 from handcue.app.outputs.meeting.learning import ButtonWatcher, Candidate
 from handcue.app.outputs.meeting.link import MeetingLink
-from handcue.app.settings import Meeting
+from handcue.app.settings import Meeting, Settings, TaughtApp
 from handcue.app.settings_store import SettingsStore
 from handcue.inference import HandcueError
 
 WATCH_EVERY_MS, MAX_WATCHES = 700, 90
 MAX_CANDIDATES = 4
 
+SHOW_BUTTON, SWITCH_ON = "Show Handcue the button", "Switch it on"
 SHOW_ME = "Go to your meeting. Raise your hand with its own button, wait three seconds, and lower it. Then come back."
 SWITCHED_OFF = "Browsers hide their buttons from Handcue until this desktop's accessibility setting is on."
 
 T = TypeVar("T")
 
 
-def taught(meeting: Meeting, candidate: Candidate) -> Meeting:
-    """An unknown app is remembered by how its title starts, and gets none of the keys that were meant for another."""
-    if not any(app.window.fits(candidate.title, candidate.program) for app in apps_for(meeting)):
-        start = re.sub(r"[;*]", "?", re.split(" [-–—] ", candidate.title)[0]) or candidate.title
-        meeting = Meeting(titles=f"{start}*", programs=candidate.program)
-    return replace(meeting, raise_name=candidate.raise_name, lower_name=candidate.lower_name)
+def taught(settings: Settings, candidate: Candidate) -> tuple[str, TaughtApp]:
+    """The app's name, and what to keep under it. An unknown app is remembered by how its title starts."""
+    names = TaughtApp(candidate.raise_name, candidate.lower_name)
+    for app in apps_for(Meeting(), settings.taught_apps):
+        if app.window.fits(candidate.title, candidate.program):
+            is_known = app.window == getattr(APPS.get(app.name), "window", None)
+            return app.name, names if is_known else replace(
+                names, titles=app.window.titles, programs=app.window.programs
+            )
+    start = re.split(" [-–—] ", candidate.title)[0] or candidate.title
+    name = f"{start} ({candidate.program})" if start in APPS or start in settings.taught_apps else start
+    return name, replace(names, titles=re.sub(r"[;*]", "?", start) + "*", programs=candidate.program)
 
 
 class MeetingSetup(QObject):
@@ -45,6 +53,7 @@ class MeetingSetup(QObject):
         self.text = ""
         self.answers: dict[str, Callable[[], object]] = {}  # by caption
         self.is_busy = False
+        link.found_changed.connect(self._on_found_changed)
 
     @property
     def _meeting(self) -> Meeting:
@@ -52,6 +61,16 @@ class MeetingSetup(QObject):
 
     def clear(self) -> None:
         self._say("")
+
+    def check(self) -> None:
+        """For when it has been switched on: the browser's restart should not come in the middle of a call."""
+
+        def checked(is_switched_off: bool) -> None:
+            if is_switched_off:
+                self._say(SWITCHED_OFF, {SWITCH_ON: self._switch_on})
+
+        self.clear()
+        self._run(lambda driver: driver.tree.is_switched_off(), checked)
 
     def find(self) -> None:
         self._say("Looking…", is_busy=True)
@@ -75,7 +94,7 @@ class MeetingSetup(QObject):
         step = self._step
 
         def finish(outcome: T | HandcueError) -> None:
-            if step != self._step:
+            if step != self._step or not isValid(self):  # its panel may have been closed
                 return
             if isinstance(outcome, HandcueError):
                 (failed or self._say)(f"{str(outcome)[0].upper()}{str(outcome)[1:].rstrip('.')}.")
@@ -84,20 +103,25 @@ class MeetingSetup(QObject):
 
         self._link.run(work, finish)
 
+    def _on_found_changed(self) -> None:
+        """What was said of the meeting, or of there being none, no longer holds."""
+        if not self.is_busy and (not self.answers or SHOW_BUTTON in self.answers or SWITCH_ON in self.answers):
+            self.clear()
+
     def _on_not_found(self, why: str) -> None:
         def explain(is_switched_off: bool) -> None:
-            answers: dict[str, Callable[[], object]] = {"Show Handcue the button": self._learn}
+            answers: dict[str, Callable[[], object]] = {SHOW_BUTTON: self._learn}
             if self._meeting.app == ZOOM:
                 answers["Try Zoom's shortcut"] = self._try_zoom_key
             if is_switched_off:
-                self._say(f"{why} {SWITCHED_OFF}", {"Switch it on": self._switch_on} | answers)
+                self._say(f"{why} {SWITCHED_OFF}", {SWITCH_ON: self._switch_on} | answers)
             else:
                 self._say(f"{why} In another language or app, show Handcue which button raises your hand.", answers)
 
         self._run(lambda driver: driver.tree.is_switched_off(), explain)
 
     def _switch_on(self) -> None:
-        done = "It is on. Restart your browser, join the meeting, and look again."
+        done = "It is on. Restart your browser now, so that it shows its buttons in your next meeting."
         self._run(lambda driver: driver.tree.switch_on(), lambda _: self._say(done))
 
     def _learn(self) -> None:
@@ -118,7 +142,11 @@ class MeetingSetup(QObject):
             self._run(lambda driver: driver.watch(watcher), watched)
 
     def _adopt(self, candidate: Candidate) -> None:
-        self._settings.change(meeting=taught(self._meeting, candidate))
+        """Another app gets none of the keys that were meant for the chosen one."""
+        current = self._settings.current
+        name, app = taught(current, candidate)
+        meeting = self._meeting if self._meeting.app in ("", name) else Meeting()
+        self._settings.change(meeting=meeting, taught_apps=current.taught_apps | {name: app})
         self.find()
 
     def _try_zoom_key(self) -> None:

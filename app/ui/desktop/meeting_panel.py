@@ -3,8 +3,8 @@
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from handcue.app.outputs.meeting.apps import APPS, ZOOM, ZOOM_RAISE_KEY
 from handcue.app.outputs.meeting.guided_setup import MeetingSetup
@@ -23,6 +23,7 @@ from handcue.inference.gestures import RAISES, title
 _HINT = "Your raised hand, 👍, ❤️ and 👏 press the app's own buttons, after a moment in which you can take them back."
 _KEYS_HINT = "A key is for what Handcue cannot press. It never goes to the window that you are typing in."
 _RAISE = "Raise hand"
+_LAID_OUT_MS = 50
 
 
 class KeysDialog(QDialog):
@@ -79,28 +80,34 @@ class MeetingPanel(QWidget):
         self.test_button = button("Test", self.setup.test)
         self.test_button.setToolTip("Raises your hand for a moment. Others in the meeting will see that.")
         self.keys_button = button("Keys…", self._edit_keys)
+        self.forget_button = button("Forget what I showed", self._forget)
         self._answers, self._details = QVBoxLayout(), QWidget()
         actions = filled(QHBoxLayout(), self.find_button, self.test_button)
-        parts = form(("App", self.apps)), self.found, actions, self.message, self._answers, self.keys_button
-        filled(QVBoxLayout(self._details), *parts).setContentsMargins(0, 0, 0, 0)
+        parts = form(("App", self.apps)), self.found, actions, self.message, self._answers
+        filled(QVBoxLayout(self._details), *parts, self.keys_button, self.forget_button).setContentsMargins(0, 0, 0, 0)
         panel_layout(self, card(heading("Meeting app"), self.switch, self._details))
         self.setup.changed.connect(self._show_answers)
         follow(self, self._refresh, settings.changed, state.changed, link.found_changed, self.setup.changed)
 
     def _switch(self, on: bool) -> None:
         self._settings.change(meeting=self._last if on else None)
-        self.setup.clear()
+        (self.setup.check if on else self.setup.clear)()
 
     def _app(self) -> str:
         return (self._settings.current.meeting or self._last).app
 
     def _app_titles(self) -> dict[str, str]:
-        return {name: name or "Automatic" for name in ("", *APPS, self._app())}
+        return {name: name or "Automatic" for name in ("", *APPS, *self._settings.current.taught_apps, self._app())}
 
     def _pick(self, app: str) -> None:
         if app != self._app():
             self._settings.change(meeting=Meeting(app))
             self.setup.clear()
+
+    def _forget(self) -> None:
+        app, taught = self._app(), self._settings.current.taught_apps
+        kept = {name: one for name, one in taught.items() if name != app}
+        self._settings.change(meeting=self._last if app in APPS or self._last.titles else Meeting(), taught_apps=kept)
 
     def _edit_keys(self) -> None:
         gestures = [name for name in self._state.gestures if name not in RAISES] if CAN_ADDRESS_WINDOWS else []
@@ -112,6 +119,7 @@ class MeetingPanel(QWidget):
         self.switch.setChecked(meeting is not None)
         self._details.setVisible(meeting is not None)
         self.keys_button.setVisible(self._last.app == ZOOM or (CAN_ADDRESS_WINDOWS and bool(self._last.app)))
+        self.forget_button.setVisible(self._last.app in self._settings.current.taught_apps)
         found = f"In a meeting: {self._link.found}." if self._link.found else "No meeting found yet."
         self.found.setText("The demo reaches no meeting." if self._state.is_demo else found)
         self.message.setText(self.setup.text)
@@ -126,3 +134,12 @@ class MeetingPanel(QWidget):
         for caption, answer in self.setup.answers.items():
             shown = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideRight, 220)
             self._answers.addWidget(button(shown.replace("&", "&&"), answer))
+        if self.setup.answers:
+            QTimer.singleShot(_LAID_OUT_MS, self, self._scroll_to_answers)
+
+    def _scroll_to_answers(self) -> None:
+        around = self.parentWidget()
+        while around and not isinstance(around, QScrollArea):
+            around = around.parentWidget()
+        if around and (item := self._answers.itemAt(self._answers.count() - 1)) and (last := item.widget()):
+            around.ensureWidgetVisible(last)

@@ -4,9 +4,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QProgressBar, QSizePolicy, QStackedLayout, QVBoxLayout, QWidget
 
+from handcue.app.outputs.meeting.link import MeetingLink
 from handcue.app.pipeline.player import Player
 from handcue.app.settings_store import SettingsStore
 from handcue.app.state import State
+from handcue.app.ui.desktop.meeting_panel import MeetingPanel
 from handcue.app.ui.panels.camera import camera_card, virtual_camera_card
 from handcue.app.ui.panels.check_list import CheckList
 from handcue.app.ui.widgets import button, filled, heading, hint_label, named, panel_layout, text_label
@@ -24,6 +26,13 @@ STEPS = (
     ("Bring it to your meeting", "The virtual camera is your picture with the reactions in it."),
     ("What others see", "This is the picture that is sent: not mirrored, and with no rings or hints."),
 )
+_BLUR = (
+    "Like a blurred room? Switch on “Blur my room” in the Camera tab, and turn the meeting’s own blur off: "
+    "it would erase the effects."
+)
+_BUTTONS = (
+    "To join the meeting’s queue of raised hands too, set this up before a call. Your browser may need a restart."
+)
 _WORKED = "That’s it! A click on the picture takes a reaction back. Now try it with both hands."
 
 
@@ -31,7 +40,9 @@ class Guide(QWidget):
     finished = Signal()
     as_sent_changed = Signal(bool)  # whether the picture should be shown as the meeting gets it
 
-    def __init__(self, player: Player, state: State, settings: SettingsStore, seen: SeenGestures) -> None:
+    def __init__(
+        self, player: Player, state: State, settings: SettingsStore, seen: SeenGestures, link: MeetingLink | None = None
+    ) -> None:
         super().__init__()
         named(self, "First steps")
         self._state, self._stack = state, QStackedLayout()
@@ -44,8 +55,8 @@ class Guide(QWidget):
         contents: tuple[tuple[QWidget | QLayout, ...], ...] = (
             (camera_card(player, settings), CheckList(state, "camera", with_passed=True)),
             (filled(QHBoxLayout(), None, pose, None), self.verdict),
-            (virtual_camera_card(state, settings),),
-            (self._advice,),
+            (virtual_camera_card(state, settings), hint_label(_BLUR)),
+            (self._advice, hint_label(_BUTTONS), *([MeetingPanel(settings, state, link)] if link else [])),
         )
         self.back, self.skip = button("Back", lambda: self.go_to(self.step - 1)), button("Skip", self.finished.emit)
         self.next = button("", lambda: self.go_to(self.step + 1), primary=True)
@@ -94,5 +105,5 @@ class Guide(QWidget):
         self._advice.setText(
             f"In the meeting app’s video settings, pick “{self._state.virtual_camera}” as your camera."
             if self._state.virtual_camera
-            else "The virtual camera is not running, so for now only you see this. The Camera tab has its switch."
+            else "The virtual camera is not running, so only you see this picture. The Camera tab has its switch."
         )

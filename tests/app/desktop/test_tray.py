@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from handcue.app.desktop.desktop import STILL_RUNNING, Desktop
 from handcue.app.desktop.remote_server import RemoteServer
 from handcue.app.desktop.tray import Tray
+from handcue.app.settings import Meeting
 
 
 @pytest.fixture
@@ -66,3 +67,16 @@ def test_closing_the_window_quits_only_with_no_tray_and_else_says_so_once(deskto
 def test_a_warning_is_not_lost_while_the_window_is_away(desktop, parts):
     parts.messages.warning.emit("Lower your hand in Zoom yourself")
     assert desktop.notices == ["Lower your hand in Zoom yourself"]
+
+
+def test_it_says_whether_a_meeting_is_found_only_while_its_buttons_are_in_use(desktop, parts):
+    def lines():
+        return [
+            action.text() for action in desktop.tray.menu.actions() if action.isVisible() and "meeting" in action.text()
+        ]
+
+    assert lines() == []
+    parts.settings.change(meeting=Meeting())
+    assert lines() == ["No meeting found"]
+    parts.state.meeting = "Jitsi"
+    assert lines() == desktop.tray.toolTip().splitlines()[2:] == ["In a meeting: Jitsi"]

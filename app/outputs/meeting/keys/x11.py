@@ -1,4 +1,4 @@
-"""X11: a key is addressed to one window, or goes to the one program that has grabbed it."""
+"""X11: input is addressed to one window, or a key goes to the one program that has grabbed it."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -15,6 +15,8 @@ from handcue.inference.errors import HandcueError
 _MASKS = {"ctrl": X.ControlMask, "alt": X.Mod1Mask, "shift": X.ShiftMask, "cmd": X.Mod4Mask}
 _KEYSYMS = {"ctrl": XK.XK_Control_L, "alt": XK.XK_Alt_L, "shift": XK.XK_Shift_L, "cmd": XK.XK_Super_L}
 _LOCKS = 0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask  # Caps Lock and Num Lock
+_MOUSE_BUTTONS = X.Button1Mask | X.Button2Mask | X.Button3Mask
+_SAME_SCREEN = 2  # a flag of EnterNotify
 ALL_MODIFIERS = sum(_MASKS.values())
 
 
@@ -91,25 +93,61 @@ def _has_focus(display: Any, window: Any) -> bool:
     return focused == window
 
 
+def _only_window(display: Any, fits: Callable[[str, str], bool]) -> Any:
+    """The one whose title and program fit, or None if there is none."""
+    windows = list(_windows(display, fits))
+    if len(windows) > 1:
+        raise HandcueError(f"{len(windows)} windows could be the meeting, so no key was sent")
+    if windows and (shown := windows[0].get_wm_state()) and shown.state == Xutil.IconicState:
+        raise HandcueError("the meeting's window is minimised, and would lose a key")
+    return next(iter(windows), None)
+
+
+def _fields(display: Any, window: Any, x: int = 0, y: int = 0) -> dict[str, Any]:
+    fields = {"root": display.screen().root, "window": window, "child": X.NONE, "same_screen": 1}
+    return fields | {"time": X.CurrentTime, "root_x": x, "root_y": y, "event_x": x, "event_y": y}
+
+
+def _send_key(display: Any, window: Any, code: int, modifiers: int) -> None:
+    fields = _fields(display, window) | {"detail": code, "state": modifiers}
+    events = [event.KeyPress(**fields), event.KeyRelease(**fields)]
+    if not _has_focus(display, window):  # Chromium drops keys unless it believes that it has the focus
+        focus = {"window": window, "detail": X.NotifyNonlinear, "mode": X.NotifyNormal}
+        events = [event.FocusIn(**focus), *events, event.FocusOut(**focus)]
+    for one in events:
+        window.send_event(one)
+    display.sync()
+
+
 def press_in_window(chord: Chord, fits: Callable[[str, str], bool]) -> bool:
-    """In the one window whose title and program fit. False if there is none."""
+    """False if no window fits."""
     with closing(open_display()) as display:
-        windows = list(_windows(display, fits))
-        if not windows:
+        if not (window := _only_window(display, fits)):
             return False
-        if len(windows) > 1:
-            raise HandcueError(f"{len(windows)} windows could be the meeting, so no key was sent")
-        window = windows[0]
-        if (shown := window.get_wm_state()) and shown.state == Xutil.IconicState:
-            raise HandcueError("the meeting's window is minimised, and would lose a key")
-        fields = {"root": display.screen().root, "window": window, "child": X.NONE, "same_screen": 1}
-        fields |= {"time": X.CurrentTime, "root_x": 0, "root_y": 0, "event_x": 0, "event_y": 0}
-        fields |= {"detail": key_code(display, chord), "state": mask(chord)}
-        events = [event.KeyPress(**fields), event.KeyRelease(**fields)]
-        if not _has_focus(display, window):  # Chromium drops keys unless it believes that it has the focus
-            focus = {"window": window, "detail": X.NotifyNonlinear, "mode": X.NotifyNormal}
-            events = [event.FocusIn(**focus), *events, event.FocusOut(**focus)]
-        for one in events:
-            window.send_event(one)
-        display.sync()
+        is_firefox = "firefox" in " ".join(window.get_wm_class() or ()).casefold()
+        if is_firefox and chord.modifiers == {"alt"} and chord.key.isalpha():
+            raise HandcueError(f"in Firefox, Alt+{chord.key.upper()} may open one of the browser's own menus")
+        _send_key(display, window, key_code(display, chord), mask(chord))
         return True
+
+
+def escape_in_window(fits: Callable[[str, str], bool]) -> None:
+    with closing(open_display()) as display:
+        if window := _only_window(display, fits):
+            _send_key(display, window, display.keysym_to_keycode(XK.XK_Escape), 0)
+
+
+def hover_in_window(fits: Callable[[str, str], bool]) -> bool:
+    """The real pointer stays where it is. Not while a button is down, where a move would drag something."""
+    with closing(open_display()) as display, suppress(error.XError):
+        window = _only_window(display, fits)
+        if window and not window.query_pointer().mask & _MOUSE_BUTTONS:
+            size = window.get_geometry()
+            first, second = (_fields(display, window, size.width // 2 + step, size.height // 2) for step in (0, 3))
+            entering = {"detail": X.NotifyNonlinear, "mode": X.NotifyNormal, "flags": _SAME_SCREEN, "state": 0}
+            window.send_event(event.EnterNotify(**first, **entering))  # Firefox ignores a mouse that has not entered
+            for fields in (first, second):
+                window.send_event(event.MotionNotify(**fields, detail=0, state=0))
+            display.sync()
+            return True
+    return False

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Hashable
 from typing import Protocol
 
-# Chromium leaves a hidden page's tree as it was, until an action is asked of it. It needs this long to answer.
-WAKE_SECONDS = 0.2
+MAX_BUTTONS = 1000  # of one window
+ANSWER_SECONDS = 3
+WAKE_SECONDS = 0.2  # Chromium leaves a hidden page's tree as it was, until an action is asked of it. It needs this long
+NO_ANSWER, MINIMISED = "its program does not answer", "its window is minimised"
 
 
 class Button(Protocol):
@@ -21,16 +23,21 @@ class Button(Protocol):
 
     @property
     def pressed(self) -> bool | None:
-        """None unless it is a toggle button."""
+        """None unless it shows that it is a toggle button."""
 
-    def reread(self, to_press: bool = False) -> "Button | None":
-        """As it is now, or None if it is gone. Around a press, it may scroll the button into view."""
+    def reread(self) -> "Button | None":
+        """The same element as it is now, or None if it is gone. Never the one that has taken its place."""
 
     def press(self) -> None:
         """Raises HandcueError if the program refuses."""
 
 
 class Window(Protocol):
+    """Its methods, and its buttons', raise HandcueError while it is there but cannot be read."""
+
+    @property
+    def key(self) -> Hashable: ...
+
     @property
     def title(self) -> str: ...
 
@@ -39,7 +46,16 @@ class Window(Protocol):
 
     def buttons(self) -> list[Button]: ...
 
+    def tabs(self) -> list[str]:
+        """Their titles."""
+
     def reread(self) -> "Window | None": ...
+
+    def hover(self) -> bool:
+        """Tells it that the mouse has moved over it, with no move of the real one. False if that cannot be done."""
+
+    def dismiss(self) -> None:
+        """Sends it Escape, to close an open menu, where the system allows that."""
 
 
 class Tree(Protocol):

@@ -47,6 +47,13 @@ def test_a_stored_preset_sends_its_keys_to_the_meeting_alone_and_no_second_toggl
     assert screen.letters() == [("chrome", "r", 0), ("chrome", "t", ALT)]
 
 
+def test_a_key_that_would_open_one_of_firefoxs_menus_is_not_sent(screen):
+    screen.open("Room | Jitsi Meet", "firefox")
+    with pytest.raises(HandcueError, match="browser's own menus"):
+        driver_for(Meeting("Jitsi", keys={"thumb_up": "Alt+T"})).react("thumb_up", "👍")
+    assert screen.letters() == []
+
+
 def test_zooms_shortcut_is_used_only_after_the_test_and_only_while_zoom_takes_it(screen, parts, link, qtbot):
     from handcue.app.outputs.meeting.keys import x11
 

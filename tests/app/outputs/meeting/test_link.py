@@ -1,7 +1,10 @@
 """The rules, against a meeting that is kept in memory."""
 
+import json
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 
 import pytest
 from hypothesis import given
@@ -11,10 +14,11 @@ from handcue.app.outputs.meeting import driver as driver_module
 from handcue.app.outputs.meeting import link as link_module
 from handcue.app.outputs.meeting import room as room_module
 from handcue.app.outputs.meeting.driver import Driver
-from handcue.app.outputs.meeting.guided_setup import taught
+from handcue.app.outputs.meeting.guided_setup import MeetingSetup, taught
+from handcue.app.outputs.meeting.jitsi_names import LANGUAGES
 from handcue.app.outputs.meeting.keys import send
 from handcue.app.outputs.meeting.learning import Candidate
-from handcue.app.settings import Meeting
+from handcue.app.settings import Meeting, Settings, SettingsFile
 from handcue.inference import Box, HandcueError, Reaction
 
 
@@ -27,14 +31,19 @@ class FakeButton:
     is_up: bool = False
     shows_up: bool = False
     is_frozen: bool = False  # it works, but shows an old state
+    is_shown: bool = True
 
     @property
     def name(self):
         self.shows_up = self.shows_up if self.is_frozen else self.is_up
         return self.names[self.shows_up]
 
-    def reread(self, to_press=False):
-        return self
+    @property
+    def key(self):
+        return id(self)
+
+    def reread(self):
+        return self if self.is_shown else None
 
     def press(self):
         self.presses, self.is_up = self.presses + 1, not self.is_up
@@ -46,10 +55,21 @@ class FakeWindow:
     shown: list = field(default_factory=list)
     program: str = "Google Chrome"
     searches: int = 0
+    tab_titles: tuple = ()
 
     def buttons(self):
         self.searches += 1
-        return self.shown
+        return [button for button in self.shown if button.is_shown]
+
+    @property
+    def key(self):
+        return id(self)
+
+    def tabs(self):
+        return self.tab_titles
+
+    def hover(self):
+        return False
 
     def reread(self):
         return self
@@ -59,8 +79,17 @@ class FakeTree(list):
     def windows(self, is_wanted):
         return [window for window in self if is_wanted(window.program)]
 
+    def is_switched_off(self):
+        return False
+
     def close(self):
         pass
+
+
+class Toggle(FakeButton):
+    """As Firefox shows it: a toggle only while it is pressed."""
+
+    pressed = property(lambda self: self.is_up or None, lambda self, _: None)
 
 
 def meet():
@@ -81,6 +110,7 @@ def reaction(gesture="thumb_up", emoji="👍", is_nearest=True):
 @pytest.fixture(autouse=True)
 def no_waits_or_keys(monkeypatch):
     monkeypatch.setattr(room_module, "CONFIRM_SECONDS", 0)
+    monkeypatch.setattr(room_module, "SHOW_SECONDS", 0)
     monkeypatch.setattr(driver_module, "FIRST_ANSWER_SECONDS", 0)
     monkeypatch.setattr(send, "CAN_ADDRESS_WINDOWS", False)
 
@@ -156,13 +186,13 @@ def test_only_the_users_own_hand_in_the_one_meeting_is_pressed():
 
 @pytest.mark.parametrize("shifts_after", range(4))
 def test_a_button_whose_place_another_has_taken_is_not_pressed(shifts_after, monkeypatch):
-    monkeypatch.setattr(room_module, "_MENU_CLOSES_SECONDS", 0)
+    monkeypatch.setattr(room_module, "MENU_CLOSES_SECONDS", 0)
     (window, _, thumb), microphone = meet(), FakeButton(("Turn on microphone",) * 2)
     menu, reads = FakeButton(("Send a reaction",) * 2), iter(range(shifts_after))
     window.shown[1] = menu
     menu.press = lambda: window.shown.append(thumb)
     for button in (menu, thumb):
-        button.reread = lambda to_press=False, button=button: microphone if next(reads, None) is None else button
+        button.reread = lambda button=button: microphone if next(reads, None) is None else button
     with suppress(HandcueError):
         driver_of(window).react("thumb_up", "👍")
     assert (microphone.presses, thumb.presses) == (0, shifts_after == 3)
@@ -170,7 +200,7 @@ def test_a_button_whose_place_another_has_taken_is_not_pressed(shifts_after, mon
 
 def test_a_browser_that_builds_its_tree_when_first_asked_is_found_at_once():
     window, hand, _ = meet()
-    window.buttons = iter([[], [hand]]).__next__
+    window.buttons = chain([[]], repeat([hand])).__next__
     assert driver_of(window).find() == "Found Meet."
 
 
@@ -189,12 +219,151 @@ def test_a_window_that_is_no_meeting_is_searched_ever_more_seldom_until_its_titl
     assert driver.look(idle=True)
 
 
-def test_learning_keeps_a_known_apps_keys_and_gives_an_unknown_one_none():
-    stored = Meeting("Jitsi", "*Jitsi*", "chrome", "R")
-    known = taught(stored, Candidate("a", "b", "x | Jitsi Meet", "chrome"))
-    assert known == Meeting("Jitsi", "*Jitsi*", "chrome", "R", {}, "a", "b")
-    unknown = taught(stored, Candidate("a", "b", "A;* - Microphone recording - Chrome", "chrome"))
-    assert unknown == Meeting("", "A??*", "chrome", "", {}, "a", "b")
+@pytest.mark.parametrize("title", ["Meet - abc-defg-hij", "apd-yzrk-jxn", "apd-yzrk-jxn - Google Chrome"])
+def test_meets_title_may_be_only_its_code(title):
+    assert driver_of(FakeWindow(title, meet()[0].shown)).find() == "Found Meet."
+
+
+@pytest.mark.parametrize("names", LANGUAGES.values(), ids=LANGUAGES)
+def test_jitsi_in_each_language_beside_a_moderators_button_of_the_same_name(names):
+    hand, guests = Toggle((names.raise_hand, names.lower_hand)), FakeButton((names.lower_hand,) * 2)
+    thumb = FakeButton((names.reactions[0] if names.reactions else "Thumbs Up",) * 2)
+    window = FakeWindow("Standup | Jitsi Meet", [guests, hand, thumb])
+    for raised in (True, False):
+        driver_of(window).set_raised(raised)
+        assert hand.is_up == raised
+    driver_of(window).react("thumb_up", "👍")
+    assert (guests.presses, thumb.presses) == (0, 1)
+
+
+def test_teams_compact_window_is_no_second_meeting():
+    def window(*ids):
+        return FakeWindow("Standup | Microsoft Teams", [FakeButton(("Raise", "Lower"), id) for id in ids], "ms-teams")
+
+    compact, main = window("raisehands-button"), window("raisehands-button", "chat-button")
+    driver = driver_of(compact, main)
+    assert driver.set_raised(True) == "Your hand is raised in Teams."
+    assert (main.shown[0].presses, compact.shown[0].presses) == (1, 0)
+    main.shown[0].is_shown, main.shown[1].id, compact.shown[0].is_up = False, "hangup-button", True
+    driver.set_raised(False)
+    assert not compact.shown[0].is_up
+    with pytest.raises(HandcueError, match="2 meetings"):
+        driver_of(*(window("raisehands-button", "chat-button") for _ in range(2))).find()
+
+
+def test_a_call_goes_on_behind_another_tab_until_its_tab_is_closed():
+    window, hand, _ = meet()
+    (driver := driver_of(window)).look()
+    window.title, window.tab_titles, hand.is_shown = "News", ("Meet - abc", "News"), False
+    with pytest.raises(room_module.OutOfReach, match="tab is not in front"):
+        driver.set_raised(True)
+    window.tab_titles = ("News",)
+    assert driver.look() is None
+
+
+@given(st.lists(st.sampled_from(["raise", "lower", "hide", "show", "host lowers", "poll"])))
+def test_under_a_toolbar_that_comes_and_goes_nothing_false_is_said_and_nothing_else_pressed(steps):
+    hand, guests = Toggle(("Raise hand",) * 2, "myHandBtn"), FakeButton(("Lower hand",) * 2)
+    driver = driver_of(FakeWindow("MiroTalk WebRTC Video call", [guests, hand]))
+    for step in steps:
+        if step in ("raise", "lower"):
+            try:
+                said = driver.set_raised(step == "raise")
+            except room_module.OutOfReach:
+                assert not hand.is_shown
+            else:
+                assert hand.is_up == (step == "raise") and said.startswith("Your hand is") == hand.is_shown
+        elif step == "poll":
+            assert driver.look(idle=True).raised == (hand.is_up if hand.is_shown else None)
+        elif step == "host lowers":
+            hand.is_up = False
+        else:
+            hand.is_shown = step == "show"
+    assert guests.presses == 0
+
+
+def test_every_taught_app_is_kept_and_a_toggle_that_keeps_its_name_is_read_by_its_state():
+    settings, windows = Settings(), {}
+    for title in ("A;* - Microphone recording - Chrome", "Huddle - Chrome", "Huddle - Chrome", "Meet - abc"):
+        name, app = taught(settings, Candidate("Raise hand", "Raise hand", title, "chrome"))
+        settings, windows[name] = Settings(taught_apps=settings.taught_apps | {name: app}), title
+    assert list(settings.taught_apps) == ["A;*", "Huddle", "Meet"]
+    for name, title in windows.items():
+        driver = driver_of(FakeWindow(title, [Toggle(("Raise hand",) * 2)]))
+        driver.configure(Meeting(), settings.taught_apps)
+        said = [driver.set_raised(raised) for raised in (True, False, True)]
+        assert said == [f"Your hand is {verb} in {name}." for verb in ("raised", "lowered", "raised")]
+
+
+@pytest.mark.parametrize(
+    ("stored", "title", "found"),
+    [
+        ({"titles": "会議*", "programs": "chrome"}, "会議 - 部屋", "会議"),
+        ({}, "Meet - abc", "Meet"),
+        ({"app": "Meet"}, "Meet - abc", "Meet"),
+        ({"app": "Jitsi", "titles": "Our calls*", "programs": "chrome", "raise_key": "R"}, "Our calls", "Jitsi"),
+        ({"app": "Other", "titles": "Our calls*", "programs": "chrome"}, "Our calls", "the meeting"),
+    ],
+)
+def test_a_button_that_settings_1_held_still_works(tmp_path, stored, title, found):
+    meeting = stored | {"raise_name": "挙手", "lower_name": "降ろす"}
+    (path := tmp_path / "settings.json").write_text(json.dumps({"version": 1, "meeting": meeting}))
+    settings = SettingsFile(path, pytest.fail).current
+    driver = driver_of(FakeWindow(title, [FakeButton(("挙手", "降ろす"))]))
+    driver.configure(settings.meeting, settings.taught_apps)
+    assert driver.set_raised(True) == f"Your hand is raised in {found}."
+    assert settings.meeting.raise_key == stored.get("raise_key", "")
+
+
+def test_no_meeting_was_found_is_not_left_beside_a_raised_hand(link, parts, qtbot, monkeypatch):
+    monkeypatch.setattr(driver_module, "_open_tree", lambda: tree)
+    tree, withdrawn, setup = FakeTree(), [], MeetingSetup(link, parts.settings)
+    parts.messages.withdrawn.connect(withdrawn.append)
+    parts.settings.change(meeting=Meeting())
+    link.set_raised(True)
+    setup.find()
+    qtbot.waitUntil(lambda: bool(parts.warnings and setup.answers))
+    tree.append(meet()[0])
+    qtbot.waitUntil(lambda: parts.state.meeting == "Meet")
+    assert not setup.text and "not raised in Meet" in parts.warnings[-1]
+    tree[0].shown[0].is_up = True
+    qtbot.waitUntil(lambda: withdrawn == parts.warnings)
+
+
+def test_a_wish_that_is_taken_back_is_not_pressed_later(link, joined, parts, qtbot, settle):
+    hand, _ = joined
+    hand.is_shown = False
+    link.set_raised(True)
+    qtbot.waitUntil(lambda: bool(parts.warnings))
+    link.set_raised(False)
+    settle()
+    hand.is_shown = True
+    settle()
+    assert (hand.presses, len(parts.warnings)) == (0, 1)
+
+
+@pytest.mark.parametrize("case", ["by gesture", "by a click", "out of view"])
+def test_quitting_lowers_the_hand_that_handcue_raised_or_says_that_it_is_up(link, joined, parts, qtbot, case):
+    (hand, _), told = joined, []
+    parts.messages.notification.connect(told.append)
+    hand.press() if case == "by a click" else link.set_raised(True)
+    qtbot.waitUntil(lambda: bool(parts.statuses))
+    hand.is_shown = case != "out of view"
+    link.close()
+    assert hand.is_up == bool(told) == (case != "by gesture")
+
+
+def test_quitting_drops_the_queue_and_cuts_a_wait_short(link, joined, qtbot, monkeypatch):
+    monkeypatch.setattr(room_module, "CONFIRM_SECONDS", 600)
+    monkeypatch.setattr(link_module, "QUIT_SECONDS", 0)
+    hand, thumb = joined
+    hand.is_frozen = True
+    link.set_raised(True)
+    qtbot.waitUntil(lambda: hand.presses == 1)
+    link.run(lambda driver: driver.react("thumb_up", "👍"))
+    started = time.monotonic()
+    link.close()
+    assert time.monotonic() - started < 60 and thumb.presses == 0
 
 
 def test_off_by_default_it_opens_nothing(link, settle, monkeypatch, parts):

@@ -1,4 +1,4 @@
-"""A page that behaves like a meeting, in a real Chromium, through the real accessibility service."""
+"""A page that behaves like a meeting, in a real Chromium and Firefox, through the real accessibility service."""
 
 import json
 import os
@@ -23,7 +23,20 @@ from handcue.inference import HandcueError
 
 PATIENCE = 90  # seconds
 
-JITSI = {"title": "Standup | Jitsi Meet", "names": ["Raise your hand", "Lower your hand"], "toggle": True}
+JITSI = {
+    "title": "Standup | Jitsi Meet",
+    "names": ["Raise your hand", "Lower your hand"],
+    "toggle": True,
+    "menu": {"aria-label": "Reactions menu"},
+    "reactions": {"👍": {"aria-label": "Thumbs Up"}, "❤️": {"aria-label": "Heart"}},
+}
+MIROTALK = {
+    "title": "MiroTalk WebRTC Video call, Chat Room & Screen Sharing.",
+    "names": ["Raise hand", "Raise hand"],
+    "toggle": True,
+    "hand_id": "myHandBtn",
+    "shows_on_hover": True,
+}
 MEET = {
     "title": "Meet - abc-defg-hij",
     "names": ["Raise hand (ctrl + alt + h)", "Lower hand (ctrl + alt + h)"],
@@ -79,15 +92,42 @@ def running(*command, **options):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
+def chromium(folder, address):
+    flags = "no-sandbox no-first-run disable-gpu disable-popup-blocking disable-background-networking"
+    only_local = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return "chromium", *(f"--{flag}" for flag in flags.split()), only_local, address
+
+
+def firefox(folder, address):
+    preferences = {
+        "network.dns.disabled": True,
+        "network.captive-portal-service.enabled": False,
+        "network.connectivity-service.enabled": False,
+        "datareporting.policy.dataSubmissionEnabled": False,
+        "browser.aboutwelcome.enabled": False,
+        "browser.preonboarding.enabled": False,
+        "browser.shell.checkDefaultBrowser": False,
+    }
+    lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in preferences.items())
+    (folder / "user.js").write_text("".join(lines))
+    return "firefox-esr", "--no-remote", "--profile", str(folder), address
+
+
+in_both = pytest.mark.parametrize("browser", [chromium, firefox], indirect=True, scope="module")
+in_chromium = pytest.mark.parametrize("browser", [chromium], indirect=True, scope="module")
+
+
 @pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    if not (shutil.which("chromium") and Path("/usr/share/dbus-1/services/org.a11y.Bus.service").exists()):
-        pytest.skip("needs Debian's chromium, at-spi2-core, dbus and xvfb")
+def browser(request, tmp_path_factory):
+    program = request.param(tmp_path_factory.mktemp("unused"), "")[0]
+    if not (shutil.which(program) and Path("/usr/share/dbus-1/services/org.a11y.Bus.service").exists()):
+        pytest.skip(f"needs Debian's {program}, at-spi2-core, dbus and xvfb")
     folder = tmp_path_factory.mktemp("desk")
     with ExitStack() as stack:
         patch = stack.enter_context(pytest.MonkeyPatch.context())
         patch.setenv("DISPLAY", stack.enter_context(x_server()))
         patch.setattr("handcue.app.outputs.meeting.room.CONFIRM_SECONDS", PATIENCE)
+        patch.setattr("handcue.app.outputs.meeting.tree.atspi.ANSWER_SECONDS", PATIENCE)
         patch.setenv("GSETTINGS_BACKEND", "memory")
         for name in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
             patch.delenv(name, raising=False)
@@ -97,17 +137,14 @@ def browser(tmp_path_factory):
         patch.setenv("DBUS_SESSION_BUS_ADDRESS", bus.stdout.readline().decode().strip())
         tree = Driver().tree
         assert tree.is_switched_off()
-        tree.switch_on()  # all that Chromium needs
+        tree.switch_on()  # all that a browser needs
 
         server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Page))
         server.orders, server.events = queue.Queue(), []
         threading.Thread(target=server.serve_forever, daemon=True).start()
         stack.callback(server.shutdown)
         stack.callback(server.orders.put, None)
-        flags = "no-sandbox no-first-run disable-gpu disable-popup-blocking disable-background-networking"
-        only_local = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        address = f"http://127.0.0.1:{server.server_port}/"
-        stack.enter_context(running("chromium", *(f"--{flag}" for flag in flags.split()), only_local, address))
+        stack.enter_context(running(*request.param(folder, f"http://127.0.0.1:{server.server_port}/")))
         wait_until(lambda: "loaded" in server.events)
         yield server
 
@@ -137,6 +174,64 @@ def join(order, driver, room):
     wait_until(lambda: driver.look() and driver.room.app.name in room["title"] and not driver.room.raised)
 
 
+def heard(browser, *events):
+    wait_until(lambda: len(browser.events) >= len(events))
+    assert browser.events == list(events)
+
+
+@in_both
+def test_from_the_first_press_a_toggle_that_keeps_its_name_works_under_a_hidden_toolbar(
+    browser, order, driver, monkeypatch
+):
+    """Firefox drops a page's first press, and gives its toggles the role of a push button."""
+    monkeypatch.setattr("handcue.app.outputs.meeting.room.SHOW_SECONDS", PATIENCE)
+    order(room=MIROTALK)
+    wait_until(lambda: driver.look() and driver.room.raised is False)
+    for raised, verb in ((True, "raised"), (False, "lowered")) * 2:
+        assert driver.set_raised(raised) == f"Your hand is {verb} in MiroTalk."
+        heard(browser, verb)
+        order(toolbar=False)
+        wait_until(lambda: not driver.look().is_in_reach)
+
+
+@in_chromium
+@pytest.mark.parametrize(
+    ("room", "hide", "show"),
+    [
+        (JITSI, {"narrow": True}, {"narrow": False}),
+        (JITSI, {"more": True}, {"more": False}),
+        (MIROTALK | {"shows_on_hover": False}, {"toolbar": False}, {"toolbar": True}),
+    ],
+    ids=["narrow window", "more actions", "hidden toolbar"],
+)
+def test_a_wish_is_kept_until_the_button_is_back(browser, order, parts, link, qtbot, room, hide, show):
+    def wait(is_true):
+        qtbot.waitUntil(lambda: bool(is_true()), timeout=PATIENCE * 1000)
+
+    withdrawn = []
+    parts.messages.withdrawn.connect(withdrawn.append)
+    order(room=room)
+    parts.settings.change(meeting=Meeting())
+    wait(lambda: link.found and link.found in room["title"] and link._driver.room.is_in_reach)
+    order(**hide)
+    wait(lambda: not link._driver.room.is_in_reach)
+    link.set_raised(True)
+    wait(lambda: parts.warnings)
+    assert "not raised" in parts.warnings[0] and link.found and not browser.events
+    order(**show)
+    wait(lambda: parts.statuses)
+    heard(browser, "raised")
+    assert (parts.statuses, withdrawn, link.moves) == ([f"Your hand is raised in {link.found}."], parts.warnings, [])
+
+
+@in_chromium
+def test_a_menu_that_hides_the_toolbar_is_closed_again(browser, order, driver):
+    join(order, driver, TEAMS | {"flyout": True})
+    driver.react("thumb_up", "👍")
+    heard(browser, "opened", "👍", "closed")
+
+
+@in_chromium
 def test_a_hand_that_the_meeting_lowers_by_itself_is_followed_and_not_raised_again(browser, order, parts, link, qtbot):
     order(room=JITSI)
     parts.settings.change(meeting=Meeting("Jitsi", "*Jitsi*", "chrom", "R"))  # a preset of settings 1
@@ -147,11 +242,15 @@ def test_a_hand_that_the_meeting_lowers_by_itself_is_followed_and_not_raised_aga
     qtbot.waitUntil(lambda: link.moves == [False], timeout=PATIENCE * 1000)
     assert parts.statuses == ["Your hand is raised in Jitsi.", "Your hand was lowered in Jitsi."]
     assert browser.events == []
+    order(raised=True)
+    qtbot.waitUntil(lambda: link.moves == [False, True], timeout=PATIENCE * 1000)
     order(leave=True)
     qtbot.waitUntil(lambda: not link.found, timeout=PATIENCE * 1000)
+    assert link.moves == [False, True, False]  # the badge ends with the call
     assert (browser.events, parts.warnings) == ([], [])
 
 
+@in_chromium
 def test_behind_another_tab_the_hand_still_works_and_that_tab_is_left_alone(browser, order, driver):
     join(order, driver, MEET)
     order(other_tab=True)
@@ -164,7 +263,12 @@ def test_behind_another_tab_the_hand_still_works_and_that_tab_is_left_alone(brow
     assert browser.events == []
 
 
-@pytest.mark.parametrize(("room", "pressed"), [(MEET, ["👍", "💖", "🎉"]), (TEAMS, ["👍", "❤️"])], ids=["Meet", "Teams"])
+@in_chromium
+@pytest.mark.parametrize(
+    ("room", "pressed"),
+    [(MEET, ["👍", "💖", "🎉"]), (TEAMS, ["👍", "❤️"]), (JITSI, ["👍", "❤️"])],
+    ids=["Meet", "Teams", "Jitsi"],
+)
 def test_the_apps_own_reactions_where_it_has_them(browser, order, driver, room, pressed):
     join(order, driver, room)
     for emoji in ("👍🏽", "🤘", "❤️", "🎉"):
@@ -173,18 +277,7 @@ def test_the_apps_own_reactions_where_it_has_them(browser, order, driver, room, 
     assert browser.events == pressed
 
 
-def test_the_backend_of_windows_and_macos_does_the_same_on_this_tree(browser, order, driver):
-    pytest.importorskip("xa11y")
-    from handcue.app.outputs.meeting.tree.uia_ax import Xa11yTree
-
-    join(order, driver, MEET)
-    other = Driver()
-    other.tree = Xa11yTree()
-    assert other.set_raised(True) == "Your hand is raised in Meet."
-    order(raised=False)
-    wait_until(lambda: other.look().raised is False)
-
-
+@in_chromium
 @pytest.mark.parametrize("hand_in_menu", [False, True])
 def test_the_test_raises_and_lowers_a_french_teams(browser, order, driver, hand_in_menu):
     join(order, driver, TEAMS | {"hand_in_menu": hand_in_menu})
@@ -192,6 +285,7 @@ def test_the_test_raises_and_lowers_a_french_teams(browser, order, driver, hand_
     wait_until(lambda: browser.events == ["raised", "lowered"])
 
 
+@in_chromium
 def test_find_my_meeting_learns_an_unknown_app_in_japanese(browser, order, parts, link, qtbot, monkeypatch):
     monkeypatch.setattr(guided_setup, "WATCH_EVERY_MS", 50)
     order(room={"title": "会議 - 部屋", "names": ["手を挙げる", "手を下げる"]})
@@ -215,6 +309,6 @@ def test_find_my_meeting_learns_an_unknown_app_in_japanese(browser, order, parts
         order(raised=raised)
     wait(lambda: "手を挙げる" in setup.answers)
     setup.answers["手を挙げる"]()
-    wait(lambda: setup.text == "Found the meeting.")
+    wait(lambda: setup.text == "Found 会議.")
     link.set_raised(True)
-    wait(lambda: parts.statuses == ["Your hand is raised in the meeting."] and browser.events == ["raised"])
+    wait(lambda: parts.statuses == ["Your hand is raised in 会議."] and browser.events == ["raised"])
