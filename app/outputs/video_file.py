@@ -70,7 +70,7 @@ class VideoWriter:
         frame, context = av.VideoFrame.from_ndarray(i420, "yuv420p"), self._video.codec_context
         if (frame.width, frame.height) != size_wh:  # H.264 needs full colour for that
             planes = frame.reformat(format="yuv444p").to_ndarray()[:, : size_wh[1], : size_wh[0]]
-            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(planes), "yuv444p")
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(planes, np.uint8), "yuv444p")
         if self._last_stamp < 0:
             context.width, context.height, context.pix_fmt, context.time_base = *size_wh, frame.format.name, TICK
             context.colorspace, context.color_range = BT601, LIMITED_RANGE

@@ -84,6 +84,6 @@ class Recognition:
             return None
         self._previewed, result, (width, height) = frame.seconds, self._result, controls.view_wh
         size_wh = fitted(frame.size_wh(), (min(width, MAX_SIDE), min(height, MAX_SIDE)))
-        mirrored = _mirrored(frame.bgra(), size_wh)
+        mirrored = _mirrored((frame.staged or frame).bgra(), size_wh)
         silhouette = controls.background.subtract(frame.bgr()) if controls.background else None
         return Preview(mirrored, frame.size_wh(), result.hands, silhouette, result.people, frame.position_seconds)

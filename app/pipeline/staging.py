@@ -16,9 +16,9 @@ from handcue.app.sources.frame import Frame, i420_planes
 class StagedFrame(Frame):
     """It stays in I420, unless the window wants it or the virtual camera has another size."""
 
-    def __init__(self, i420: np.ndarray) -> None:
-        super().__init__(i420)
-        self._i420 = i420
+    def __init__(self, i420: np.ndarray, plain: Frame) -> None:
+        super().__init__(i420, position=plain.position_seconds)
+        self._i420, self.seconds = i420, plain.seconds
 
     def size_wh(self) -> tuple[int, int]:
         return self._i420.shape[1], len(self._i420) * 2 // 3
@@ -57,7 +57,7 @@ class Staging:
         overlay = overlay if overlay.has_depth(now) else Overlay()
         self._compositor.compose(i420_planes(i420), self._layers.newest(overlay, (width, height)), blur, now)
         self._layers.prepare(overlay)
-        frame.staged = StagedFrame(i420)
+        frame.staged = StagedFrame(i420, frame)
         return frame.staged
 
     def close(self) -> None:

@@ -71,7 +71,10 @@ class Burst:
 
     def following(self, heads: Mapping[int, Box], seconds: float) -> "Burst":
         """`heads` are by person. One who is out of view stays where they were."""
-        now = (old.seen(heads[old.person], old.person, seconds) if old.person in heads else old for old in self.heads)
+        now = (
+            old if old.person is None else old.seen(heads.get(old.person, old.box), old.person, seconds)
+            for old in self.heads
+        )
         return replace(self, heads=tuple(now))
 
 

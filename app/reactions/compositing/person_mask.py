@@ -14,8 +14,9 @@ MAX_AGE_SECONDS = 0.3  # it is also made anew after this long, for changes too f
 MEMORY = 0.6  # the last mask's share in the new one where nothing moved, which keeps edges from flickering
 SURE = 2.0  # a logit beyond this is surely a person, or surely the room
 COLOUR_SAY = 4.0  # in logits: how far a pixel's own colour can move it to either side
-FAINT_CONTRAST = 12.0  # in levels: where a person and the room differ by less, colour has little say
-EDGE_INSET, EDGE_SPAN = 0.3, 3.0  # in logits: where a pixel is half person, and the span from room to person
+FAINT_CONTRAST = 20.0  # in levels: where a person and the room differ by less, colour has little say
+EDGE_SPAN = 3.0  # in logits, from all room to all person
+CHOKE, STEEPNESS = 100.0, 2.2  # in levels of alpha: up to this is room, or a bright wall would show as a halo
 
 
 class Matte(NamedTuple):
@@ -50,9 +51,10 @@ def _snapped(logits: np.ndarray, thumbnail: np.ndarray) -> np.ndarray:
 
 
 def _matte(logits: np.ndarray, size_wh: tuple[int, int]) -> Matte:
-    gain = 255 / EDGE_SPAN
-    small = cv2.addWeighted(logits, gain, logits, 0, 127.5 - gain * EDGE_INSET, dtype=cv2.CV_8U)
-    half = cv2.resize(small, (size_wh[0] // 2, size_wh[1] // 2))
+    """Smoothing takes the steps out of the edge. It is then made steep again, a little inside the person."""
+    small = cv2.addWeighted(logits, 255 / EDGE_SPAN, logits, 0, 127.5, dtype=cv2.CV_8U)
+    half = cv2.resize(cv2.GaussianBlur(small, (3, 3), 0), (size_wh[0] // 2, size_wh[1] // 2))
+    cv2.convertScaleAbs(cv2.subtract(half, np.array(CHOKE)), half, STEEPNESS)
     return Matte(cv2.pyrUp(half), half, halved(small))
 
 
@@ -76,7 +78,7 @@ class PersonMask:
         picture, last, moved = halved(thumbnail), self._last, None
         if last and last.matte.full.shape[::-1] == size_wh and 0 <= seconds - last.seconds < 2 * MAX_AGE_SECONDS:
             moved = cv2.bitwise_not(
-                cv2.inRange(cv2.absdiff(picture, last.picture), np.zeros(3), np.full(3, CHANGED_LEVELS))
+                cv2.inRange(cv2.absdiff(picture, last.picture), np.zeros(3, int), np.full(3, CHANGED_LEVELS))
             )
             if seconds - last.seconds < MAX_AGE_SECONDS and cv2.countNonZero(moved & last.watched) <= CHANGED_PIXELS:
                 return last.matte

@@ -90,7 +90,7 @@ def paint_hands(painter: QPainter, area: QRectF, preview: Preview, boxes: bool, 
 
 def paint_result(frame_bgra: Image, result: Result) -> None:
     """Boxes, joints and scores, on the frame in which they were found."""
-    image = QImage(frame_bgra.data, *frame_bgra.shape[1::-1], QImage.Format.Format_RGB32)
+    image = QImage(frame_bgra.data, frame_bgra.shape[1], frame_bgra.shape[0], QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         px = max(image.height() / 32, 12)
