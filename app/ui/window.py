@@ -74,7 +74,7 @@ class Window(Views):
     def open_guide(self) -> None:
         session = self.session
         if self.guide is None:
-            self.guide = Guide(session.player, self._state, self._settings, self.stage.seen)
+            self.guide = Guide(session.player, self._state, self._settings, self.stage.seen, session.meeting)
             self.guide.finished.connect(self._end_guide)
             self.guide.as_sent_changed.connect(self.stage.set_as_sent)
             session.reactions.sent.connect(self.guide.on_reaction)
