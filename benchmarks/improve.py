@@ -1,17 +1,18 @@
-"""Whether fine-tuning on some people's negatives removes other people's false alarms.
+"""Whether fine-tuning on some negatives removes other false alarms, and what it costs in gestures.
 
-    python benchmarks/improve.py PEOPLE
+    python benchmarks/improve.py NEGATIVES... --gestures PEOPLE
 
-PEOPLE is labelled pictures by person. For each seed, the `none` pictures of a random half of the people are the
-captures, and all pictures of the other half are the test. The models are thrown away.
+The `none` pictures of each set are dealt into two halves in blocks, since neighbours are near copies. A model is
+fine-tuned on each half and tested on the other, and on all of PEOPLE. The models are thrown away.
 """
 
 import argparse
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
-import numpy as np
+import cv2
 from tabulate import tabulate
 
 from handcue.inference import Options
@@ -20,52 +21,43 @@ from handcue.training.data.catalog import read_catalog
 from handcue.training.evaluation.trials import run_trials
 from handcue.training.finetune.finetune import Request, fine_tune
 
-
-def counts(trials, threshold):
-    """Files with a false alarm, hits, positives and files."""
-    fired = [(trial, set(trial.by_threshold[threshold])) for trial in trials]
-    hits = [trial.label in gestures for trial, gestures in fired if trial.is_positive]
-    return np.array(
-        [sum(bool(gestures - {trial.label}) for trial, gestures in fired), sum(hits), len(hits), len(fired)]
-    )
+THRESHOLDS = (0.1, 0.2, 0.4, Options().threshold)
 
 
-def row(name, threshold, before, after):
-    fall = f"{1 - after[0] / before[0]:.0%}" if before[0] else "-"
-    recalls = [hits / positives * 100 for _, hits, positives, _ in (before, after)]
-    return name, threshold, before[3], before[0], after[0], fall, *recalls, recalls[1] - recalls[0]
+def misfires(trials, threshold):
+    return sum(bool(trial.by_threshold[threshold]) for trial in trials)
 
 
-def table(rows):
-    header = ("Seed", "Threshold", "Files", "False before", "after", "Fall", "Recall before, %", "after", "Points")
-    return tabulate(rows, header, "github", floatfmt=("", "g", *[".1f"] * 7))
+def hits(trials):
+    return Counter(trial.label for trial in trials if trial.is_positive and trial.is_hit)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("people", type=Path)
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--threshold", type=float, default=0.2, help="low enough to have misfires (%(default)s)")
+    parser.add_argument("negatives", nargs="+", type=Path)
+    parser.add_argument("--gestures", type=Path, required=True, metavar="PEOPLE")
+    parser.add_argument("--block", type=int, default=10, help="pictures in a row (%(default)s)")
     args = parser.parse_args()
+    cv2.setNumThreads(1)
 
-    files, thresholds = read_catalog([args.people], print), sorted({args.threshold, Options().threshold})
-    people = sorted({file.person for file in files})
-    (shipped,) = run_trials(files, [None], Options(), print, thresholds)
-    results = {threshold: [] for threshold in thresholds}
-    for seed in range(args.seeds):
-        givers = set(np.random.default_rng(seed).permutation(people)[: len(people) // 2])
-        captures = [file for file in files if file.person in givers and file.pose == NONE]
-        before = [trial for trial in shipped if trial.file.person not in givers]
+    sets = [[file for file in read_catalog([path], print) if file.pose == NONE] for path in args.negatives]
+    halves = [[file for own in sets for n, file in enumerate(own) if n // args.block % 2 == half] for half in (0, 1)]
+    gestures = [file for file in read_catalog([args.gestures], print) if file.pose != NONE]
+    (shipped,) = run_trials(gestures, [None], Options(), print)
+    totals = Counter(trial.label for trial in shipped if trial.is_positive)
+    false, found = [], [hits(shipped)]
+    for half, (learned, other) in enumerate((halves, halves[::-1])):
         with tempfile.TemporaryDirectory() as folder:
             started = time.process_time()
-            fine_tune(captures, Request(None, Path(folder), seed), print)
-            print(f"Seed {seed}: {len(captures)} captures, {time.process_time() - started:.0f} s of CPU", flush=True)
-            (after,) = run_trials([trial.file for trial in before], [Path(folder)], Options(), print, thresholds)
-        for threshold in thresholds:
-            results[threshold].append((counts(before, threshold), counts(after, threshold)))
-        print(table([row(seed, threshold, *pairs[-1]) for threshold, pairs in results.items()]), flush=True)
-
-    print(table([row("all", threshold, *np.sum(pairs, axis=0)) for threshold, pairs in results.items()]))
+            fine_tune(learned, Request(None, Path(folder)), print)
+            print(f"Half {half}: {len(learned)} files, {time.process_time() - started:.0f} s of CPU", flush=True)
+            both = run_trials(other, [None, Path(folder)], Options(), print, THRESHOLDS)
+            false += [(half, at, len(other), *(misfires(trials, at) for trials in both)) for at in THRESHOLDS]
+            found.append(hits(run_trials(gestures, [Path(folder)], Options(), print)[0]))
+    print(tabulate(false, ("Half", "Threshold", "Other files", "Misfires before", "after"), "github"), end="\n\n")
+    rows = [(name, total, *(own[name] for own in found)) for name, total in sorted(totals.items())]
+    rows.append(("all", totals.total(), *(own.total() for own in found)))
+    print(tabulate(rows, ("Gesture", "Files", "Found before", "after half 0", "after half 1"), "github"))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """An evaluation's results, as tables and sentences for people, and as JSON for programs."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -35,9 +36,12 @@ class Scores:
     trials: Sequence[Trial]
 
     def by(self, column: str) -> dict[str, list[Trial]]:
-        groups = defaultdict(list)
+        """Values that differ only in letter case, spacing or the encoding of accents go under their first spelling."""
+        groups, spellings = defaultdict(list), dict[str, str]()
         for trial in self.trials:
-            groups[cell(trial.file, column)].append(trial)
+            value = cell(trial.file, column)
+            key = unicodedata.normalize("NFKC", " ".join(value.casefold().split()))
+            groups[spellings.setdefault(key, value)].append(trial)
         return {name or "(not given)": groups[name] for name in natsorted(groups)} if any(groups) else {}
 
     @property

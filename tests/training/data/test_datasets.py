@@ -185,6 +185,8 @@ def test_a_null_category_is_a_hand_of_any_pose_and_a_face_is_no_hand(tmp_path):
     ("files", "cause"),
     [
         ({"images/b.txt": "1 20 30 60 80", "classes.txt": "like\ndislike"}, "not lines of YOLO"),
+        ({"x.csv": "file,class,xmin,ymin,xmax,ymax\nb.jpg,like,,30,60,80"}, "not four numbers"),
+        ({"x.csv": 'file,class,xmin,ymin,xmax,ymax\nb.jpg,like,20,30,"1,060",80'}, "'1,060', which may be thousands"),
         ({"images/b.xml": voc("like")[:-20]}, "not valid Pascal VOC"),
         ({"b.json": coco("b.jpg", width=100, height=200)}, "its boxes are for 100 x 200"),
         ({"images/b.xml": voc("like"), "x.csv": "file,label\nb.jpg,peace"}, "different labels"),
@@ -313,6 +315,7 @@ def test_clips_give_frames_a_wave_has_no_pose_and_a_bad_file_is_named(tmp_path):
 
 WHOLE_PICTURES = {
     "test/_classes.csv": "filename, Unlabeled, ok, thumbs_up\na.jpg, 0, 0, 1\nb.jpg, 0, 1, 0\nc.jpg, 1, 0, 0\n",
+    "test/turned.csv": "thumbs_up;ok;Notes;File\n1,0;0,0;dim;a.jpg\nFALSE;TRUE;;b.jpg\n",
     "project.json": json.dumps([task("/data/upload/1/a.jpg", "like", False), task("/upload/1/b.jpg", "OK", False)]),
     "min.json": json.dumps(
         [{"image": f"/{name}.jpg", "annotation_id": 1, "choice": one} for name, one in (("a", "like"), ("b", "ok"))]
@@ -334,7 +337,12 @@ def test_labels_of_whole_pictures_from_other_tools(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    "sheet", ["92;Thumb Up\n7;No gesture\n", "video_id,label,frames\n92,Thumb Up,3\n7,No gesture,3"]
+    "sheet",
+    [
+        "92;Thumb Up\n7;No gesture\n",
+        "Made in May\n92,Thumb Up,\n7,No gesture,",
+        "video_id,label,frames\n92,Thumb Up,3\n7,No gesture,3",
+    ],
 )
 def test_a_labelled_folder_of_numbered_frames_is_one_clip(tmp_path, sheet):
     frames = (f"20bn/{clip}/{number:05}.jpg" for clip in (92, 7, 555) for number in (1, 2, 3))
@@ -350,6 +358,7 @@ def test_a_labelled_folder_of_numbered_frames_is_one_clip(tmp_path, sheet):
         {"test/a.json": {"shapes": []}},
         {"cvat.xml": '<annotations><image name="test/a.jpg"/></annotations>'},
         {"truth.csv": "file,first,second\na.jpg,cat,dog"},
+        {"a-failed-export.csv": ""},
         {"truth.jsonl": '{"source-ref": "s3://set/a.jpg"}'},
     ],
     ids=lambda files: next(iter(files)),

@@ -71,3 +71,11 @@ def test_the_corrections_and_taught_gestures_of_a_folder_are_applied(store, tmp_
     for options, false in (([], 1), (["--captures", str(store.folder)], 0)):
         assert cli.main(["evaluate", str(tmp_path / "data"), "--json", *options]) == 0
         assert json.loads(capsys.readouterr().out)["false_files"] == false
+
+
+def test_values_of_a_column_that_differ_in_case_are_one_group(tmp_path, capsys):
+    for name in "ab":
+        save(tmp_path / f"{name}.png", scene())
+    (tmp_path / "x.csv").write_text("file,label,light\na.png,none,Dim\nb.png,none,DIM")
+    assert cli.main(["evaluate", str(tmp_path), "--json", "--by=light"]) == 0
+    assert list(json.loads(capsys.readouterr().out)["by"]["light"]) == ["Dim"]

@@ -9,11 +9,13 @@ from collections.abc import Collection, Iterable
 from handcue.inference.errors import HandcueError
 from handcue.training.data.files import Entry, Warn
 from handcue.training.data.formats import coco, edge_impulse, hagrid, label_studio, sheet, voc, yolo
+from handcue.training.data.formats.folders import is_generic
 from handcue.training.data.formats.pictures import Pictures
 from handcue.training.data.formats.statement import DAMAGE, Statement
 
 MIN_STEM = 4  # characters, from which a name without its suffix is no chance word
 _WORD = re.compile(r"[^\s\"',;|/\\<>=:\x00-\x1f]+")
+_ANNOTATION_SUFFIXES = {".json", ".labels", ".xml", *sheet.SUFFIXES} - {".txt"}
 _TELLING_KEYS = (("images", "file_name"), ("bboxes", "user_id"), ("path", "label"), ("annotations", "from_name"))
 
 
@@ -77,7 +79,10 @@ def read_statements(media: list[Entry], others: list[Entry], warn: Warn) -> dict
 
 
 def not_understood(others: list[Entry], unlabelled: list[Entry]) -> Entry | None:
-    """A file that names some of these pictures, or is named like one, and so is meant to label them."""
+    """A file that names some of these pictures, or is named like one, and so is meant to label them.
+
+    For folders such as `test` and `images`, which are no labels, any sheet, JSON or XML will do.
+    """
     stems = {entry.path.stem.casefold() for entry in unlabelled}
     names = {entry.path.name.casefold().split()[-1] for entry in unlabelled}
     names |= {stem for stem in stems if len(stem) >= MIN_STEM}
@@ -88,4 +93,5 @@ def not_understood(others: list[Entry], unlabelled: list[Entry]) -> Entry | None
             text = entry.text() if entry.suffix in (".csv", ".tsv", ".txt") else entry.read().decode(errors="replace")
             if not names.isdisjoint(_WORD.findall(text.casefold())):
                 return entry
-    return None
+    is_unsorted = all(is_generic(entry.path.parent.name) for entry in unlabelled)
+    return next((entry for entry in others if is_unsorted and entry.suffix in _ANNOTATION_SUFFIXES), None)

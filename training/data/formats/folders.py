@@ -29,7 +29,7 @@ def _names(folder: PurePosixPath, root: PurePosixPath) -> list[str]:
     return [re.sub(r"(?i)\.zip$", "", name) for name in folder.relative_to(root).parts]
 
 
-def _is_generic(name: str) -> bool:
+def is_generic(name: str) -> bool:
     return bool(_GENERIC.fullmatch(name.casefold()))
 
 
@@ -40,7 +40,7 @@ def _label(names: list[str], labels: LabelReader) -> Folder | None:
     poses = {name: pose for name in reversed(names) if (pose := canonical(name))}
     meanings = {name: pose if pose == WAVE else gesture_of(pose) for name, pose in poses.items() if pose != UNKNOWN}
     if not meanings:  # `hands/` is a label only at the end of a path: above others, it is the data set's name
-        last = next((name for name in reversed(names) if not _is_generic(name)), None)
+        last = next((name for name in reversed(names) if not is_generic(name)), None)
         return Folder(last) if last in poses else None
     label = next((name for name in meanings if poses[name] == NO_HAND), next(iter(meanings)))
     return Folder(label, rival=next((name for name in meanings if meanings[name] != meanings[label]), ""))
@@ -71,7 +71,7 @@ def read(
     for folder, names in paths.items():
         if one := known[folder]:
             zips = tuple(name for name in folder.parts if name.lower().endswith(".zip"))
-            others[zips][folder] = [name for name in names if name != one.label and not _is_generic(name)]
+            others[zips][folder] = [name for name in names if name != one.label and not is_generic(name)]
             heights.update([len(names) - names.index(one.label)] if one.label in names else [])
     people = {folder: person for part in others.values() for folder, person in _people(part).items()}
 
@@ -86,7 +86,7 @@ def read(
         # An unknown label is likeliest to stand where the known ones do.
         names = names[-1 - sum(parent not in above for parent in folder.parents) :]
         usual = [names[-height] for height, _ in heights.most_common(1) if height <= len(names)]
-        guesses = [name for name in (*usual, *reversed(names)) if not _is_generic(name)]
+        guesses = [name for name in (*usual, *reversed(names)) if not is_generic(name)]
         return Folder(next(iter(guesses if understood else [*guesses, *reversed(names), *own]), ""))
 
     return {folder: described(folder, names) for folder, names in paths.items()}

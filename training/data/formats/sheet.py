@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from handcue.inference.errors import HandcueError
 from handcue.training.data.files import Entry
 from handcue.training.data.formats.pictures import is_file_name
-from handcue.training.data.formats.statement import DAMAGE, StatedHand, Statement, corner_box, stated_size
+from handcue.training.data.formats.statement import DAMAGE, StatedHand, Statement, corner_box, numbers, stated_size
 from handcue.training.data.labels import canonical
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ _FILE = (
 _LABEL = ("label", "gesture", "class", "category", "pose", "labels", "classname", "labelname", "choice")
 _PERSON = ("person", "personid", "user", "userid", "subject", "subjectid", "participant")
 _BOX = ("xmin", "ymin", "xmax", "ymax")
+_THOUSANDS = re.compile(r"[1-9][.,]\d{3}")  # or a few pixels, with three decimals
 
 Rows = list[list[str]]
 
@@ -88,16 +89,36 @@ def _layout(rows: Rows, folders: Collection[str]) -> tuple[list[str], Rows, int]
         if files := [column for column, cell in enumerate(row) if is_file_name(cell)]:
             above = rows[number - 1] if number else []
             return list(map(column_key, above)), rows[number:], files[0]
-    is_of_folders = all(len(row) == 2 for row in rows) and any(row[0] in folders for row in rows)  # as Jester's is
-    return ([], rows, 0) if is_of_folders else None
+    if any(row[0] in folders and sum(map(bool, row)) == 2 for row in rows):  # a clip and its label, as Jester has it
+        return [], [row for row in rows if row[0].isdecimal() or row[0] in folders], 0
+    return None
+
+
+def _flag(cell: str) -> bool | None:
+    """None if it is neither 1 nor 0, in any spelling."""
+    try:
+        return {1: True, 0: False}.get(numbers([{"true": 1, "false": 0, "": 0}.get(cell.casefold(), cell)])[0])
+    except DAMAGE:
+        return None
 
 
 def _classes(header: list[str], rows: Rows, files: int) -> list[int]:
     """The columns of a sheet that has one for each class, filled with 0 and 1, as Roboflow's `_classes.csv` does."""
-    columns = [column for column, name in enumerate(header) if name and column != files]
-    values = {cell for row in rows if len(row) > files and is_file_name(row[files]) for cell in row[files + 1 :]}
-    is_one_hot = "1" in values and values <= {"0", "1", ""} and any(canonical(header[one]) for one in columns)
-    return [column for column in columns if column > files and header[column] != "unlabeled"] if is_one_hot else []
+
+    def is_flags(column: int) -> bool:
+        cells = [row[column] for row in rows if column < len(row) and row[column]]
+        return 2 * sum(_flag(cell) is not None for cell in cells) > len(cells)
+
+    named = (column for column, name in enumerate(header) if column != files and name not in ("", "unlabeled"))
+    columns = list(filter(is_flags, named))
+    return columns if any(canonical(header[column]) for column in columns) else []
+
+
+def _flagged(entry: Entry, name: str, cells: dict[str, str]) -> list[Statement]:
+    """`cells` are by class."""
+    if odd := [cell for cell in cells.values() if _flag(cell) is None]:
+        return [Statement(entry, name, fault=f"has {odd[0]!r} where it should have 0 or 1")]
+    return [Statement(entry, name, label) for label, cell in cells.items() if _flag(cell)]
 
 
 def _label_column(header: list[str], rows: Rows, files: int) -> int | None:
@@ -112,8 +133,10 @@ def _label_column(header: list[str], rows: Rows, files: int) -> int | None:
 
 def _statement(entry: Entry, name: str, label: str, columns: dict[str, str]) -> Statement:
     person = next((columns[key] for key in _PERSON if key in columns), "")
-    if not all(columns.get(edge) for edge in _BOX):
+    if not (all(edge in columns for edge in _BOX) and any(map(columns.get, _BOX))):
         return Statement(entry, name, label, person=person, columns=columns)
+    if unclear := [cell for key in (*_BOX, "width", "height") if _THOUSANDS.fullmatch(cell := columns.get(key, ""))]:
+        return Statement(entry, name, fault=f"has {unclear[0]!r}, which may be thousands. Save it without separators")
     try:
         hand = StatedHand(label, corner_box(columns[edge] for edge in _BOX))
         size = (1.0, 1.0) if max(hand.box) <= 1 else stated_size(columns.get("width"), columns.get("height"))
@@ -136,6 +159,6 @@ def read(entry: Entry, folders: Collection[str] = ()) -> Iterator[Statement]:
             name, label = cells.get(files, ""), "" if labels is None else cells.get(labels, "")
             is_row = is_file_name(name) or (name and label and not (has_suffixes and canonical(label) is None))
             if is_row and classes:
-                yield from (Statement(entry, name, header[one]) for one in classes if cells.get(one) == "1")
+                yield from _flagged(entry, name, {header[one]: cells.get(one, "") for one in classes})
             elif is_row and (labels is not None or any(header)):  # not a total, a note, or a mere list of files
                 yield _statement(entry, name, label, dict(zip(header, row, strict=False)))

@@ -39,8 +39,8 @@ class Statement:
 
 
 def numbers(values: Iterable[Any]) -> list[float]:
-    """Raises one of DAMAGE unless all are finite. A spreadsheet may have written a decimal comma."""
-    parsed = [float(value.replace(",", ".") if isinstance(value, str) else value) for value in values]
+    """Raises one of DAMAGE unless all are finite. A spreadsheet may have written a decimal comma, or spaces."""
+    parsed = [float("".join(one.split()).replace(",", ".") if isinstance(one, str) else one) for one in values]
     if not all(map(math.isfinite, parsed)):
         raise ValueError("not a finite number")
     return parsed
