@@ -19,6 +19,7 @@ GESTURES = tuple(EMOJI)  # the poses that the networks name
 
 WAVE = "wave"
 EMOJI[WAVE] = "👋"
+SWING = "swing"  # to and fro, but not yet for long enough to be a wave
 
 RAISES = frozenset({"hand_raise", "finger_raise"})
 THUMBS = frozenset({"thumb_up", "thumb_down"})

@@ -1,4 +1,4 @@
-"""The way of a frame: tracking finds the hands, scoring names their poses, and the decision fires reactions."""
+"""The way of a frame: the observer says what is in it, and the decision fires reactions from that alone."""
 
 import os
 import warnings
@@ -6,23 +6,17 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from handcue.inference.attention import Attention
 from handcue.inference.clock import Clock
 from handcue.inference.config import CONFIG
-from handcue.inference.decision.decider import Decider
-from handcue.inference.decision.scenery import Scenery
-from handcue.inference.decision.scoring import ScoredHand, Scorer
+from handcue.inference.decision.decider import Rules, decide
 from handcue.inference.decision.trigger import Trigger
 from handcue.inference.geometry import Image
-from handcue.inference.gestures import EMOJI
-from handcue.inference.models.cnn3d import load_cnn3d
-from handcue.inference.models.runtime import model_paths
-from handcue.inference.models.verifier import Verifier
+from handcue.inference.gestures import EMOJI, GESTURES
+from handcue.inference.observation import Observation
+from handcue.inference.observer import Observer, Wanted
 from handcue.inference.personalization.personalization import Personalization
 from handcue.inference.results import Hand, Options, Result
 from handcue.inference.ring import GAP_SECONDS, Pace, Ring
-from handcue.inference.tracking.people import People
-from handcue.inference.tracking.tracks import Locator, Scene, Tracks
 
 _UNKNOWN = "Options names an unknown gesture"
 # The app's own options come from stored settings, which may still name a taught gesture that was deleted.
@@ -39,14 +33,24 @@ def _check(frame_bgr: Image) -> None:
 class Recognizer:
     """Turns one stream of frames into reactions. Use it from one thread at a time."""
 
-    def __init__(self, model: str | os.PathLike[str] | None = None, options: Options | None = None) -> None:
-        """`model` is a 3D-CNN's file, or a folder made by `handcue train`. What it lacks is the shipped one."""
-        paths, self._locator = model_paths(model), Locator(model)
-        cnn3d = load_cnn3d(paths["cnn3d"])
-        self._scorer = Scorer(cnn3d, Verifier(paths["verifier"]))
-        self.model, self.model_version = model, cnn3d.version
-        self.taught = cnn3d.taught  # gestures that the model was fine-tuned to know, and their emoji
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | None = None,
+        options: Options | None = None,
+        captures: str | os.PathLike[str] | None = None,
+    ) -> None:
+        """`model` is a 3D-CNN's file, or a folder made by `handcue train`. What it lacks is the shipped one.
+
+        `captures` is a folder of captures, whose corrections and taught gestures then apply.
+        """
+        self._observer = Observer(model)
+        self.model, self.model_version = model, self._observer.cnn3d.version
+        self.taught = self._observer.cnn3d.taught  # gestures that the model was fine-tuned to know, and their emoji
         self.personalization = Personalization()
+        if captures is not None:
+            from handcue.inference.personalization.enrolment import load_personalization  # the store is slow to load
+
+            self.personalization = load_personalization(captures, model)
         self._options = self._checked(options or Options())
         self.reset()
 
@@ -70,15 +74,16 @@ class Recognizer:
 
     def reset(self) -> None:
         """Forget the stream so far."""
-        self._clock, self._trigger, self._people = Clock(), Trigger(), People()
+        self._clock, self._trigger = Clock(), Trigger()
         self._shape: tuple[int, ...] = ()
         self._restart()
 
     def _restart(self) -> None:
         """After a gap, or a change of the frames' size."""
-        self._tracks, self._pace, self._attention = Tracks(self._locator, self._people), Pace(), Attention()
         self._frames: Ring[tuple[Image, tuple[Hand, ...]]] = Ring()
-        self._result, self._is_resting = Result(), False
+        self._pace, self._result, self._is_resting = Pace(), Result(), False
+        self.observation: Observation | None = None  # of the last frame that was looked at
+        self._observer.interrupt()
         self._trigger.interrupt(self._clock.seconds)
 
     def wants(self, seconds: float) -> bool:
@@ -86,7 +91,7 @@ class Recognizer:
         return self._clock.runs_backwards(seconds) or self._pace.wants(seconds)
 
     def needs(self, seconds: float) -> bool:
-        """Like `wants`, but false for a frame that would only go into the history, as no gesture is under way."""
+        """Like `wants`, but false for a frame that would only go into the history, as no hand is in view."""
         return self._clock.runs_backwards(seconds) or self._pace.wants(seconds - GAP_SECONDS * self._is_resting)
 
     def history(self) -> tuple[tuple[Image, ...], tuple[tuple[Hand, ...], ...]]:
@@ -101,7 +106,8 @@ class Recognizer:
             self.reset()
         gap, seconds = self._clock.advance(seconds), self._clock.seconds
         if frame_bgr.shape != self._shape:
-            self._shape, self._scenery, self._people = frame_bgr.shape, Scenery(frame_bgr), People()
+            self._shape = frame_bgr.shape
+            self._observer.reset()
             self._restart()
         elif gap > CONFIG.stream.max_gap_seconds:
             self._restart()
@@ -109,37 +115,22 @@ class Recognizer:
             self._pace.skip()
         if not self._pace.is_due(seconds):
             return self._result
-        result = self._recognize(frame_bgr, seconds) if is_needed else self._result
-        self._is_resting = is_needed and self._attention.may_rest
+        result, self._is_resting = self._result, False
+        if is_needed:
+            self.observation = seen = self._observer.observe(frame_bgr, seconds, self._wanted())
+            result = decide(seen, self._rules(), self._trigger)
+            self._is_resting = not (seen.hands or seen.arms or self._result.hands)
+            self._result = Result(result.hands, (), result.people)
         self._frames.push((frame_bgr, result.hands), seconds)
-        return result
-
-    def _recognize(self, frame_bgr: Image, seconds: float) -> Result:
-        scene = self._tracks.update(frame_bgr, seconds, self._attention)
-        hands, emoji = self._score(frame_bgr, scene, seconds, self._attention), self._emoji()
-        posed = {hand.id: hand.detection.box for hand in hands if max(hand.poses.values()) >= self.options.threshold}
-        scenery = self._scenery.among(posed, frame_bgr, seconds, self._attention.watched)
-        result = Decider(hands, scenery, scene.people, self.options, emoji).decide(self._trigger, seconds)
-
-        by_id = {hand.id: shown for hand, shown in zip(hands, result.hands, strict=True)}
-        self._attention = self._attention.after(by_id, emoji, *self._trigger.fired(by_id, seconds))
-        self._result = Result(result.hands, (), result.people)
         return result
 
     def look(self, picture_bgr: Image) -> Result:
         """One picture, as a gesture held still. The stream is left as it is."""
         _check(picture_bgr)
-        scene = self._locator.scene(picture_bgr)
-        hands = self._score(picture_bgr, scene, 0, None)
-        return Decider(hands, (), scene.people, self.options, self._emoji()).decide(None, 0)
+        return decide(self._observer.observe_picture(picture_bgr, self._wanted()), self._rules(), None)
 
-    def _score(self, frame_bgr: Image, scene: Scene, seconds: float, attention: Attention | None) -> list[ScoredHand]:
-        return [
-            self._scorer.score(frame_bgr, one, seconds, self.options, self.personalization, attention)
-            for one in scene.tracks
-        ]
+    def _wanted(self) -> Wanted:
+        return Wanted([name for name in GESTURES if name not in self.options.disabled], bool(self.personalization))
 
-    def _emoji(self) -> dict[str, str]:
-        """Of the gestures that are on."""
-        options, known = self.options, self.taught | self.personalization.emoji | EMOJI
-        return {name: options.emoji.get(name) or emoji for name, emoji in known.items() if name not in options.disabled}
+    def _rules(self) -> Rules:
+        return Rules(self.options, self.personalization, self._observer.fusion, self.taught)

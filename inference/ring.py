@@ -18,7 +18,7 @@ class Pace:
         self._due = float("-inf")
 
     def wants(self, seconds: float) -> bool:
-        return seconds >= self._due - CONFIG.stream.early_share * GAP_SECONDS
+        return seconds >= self._due - CONFIG.stream.slack_seconds
 
     def skip(self) -> None:
         """As if the frame that is due had been taken."""
@@ -44,8 +44,9 @@ class Ring(Generic[T]):
     def newest(self) -> T:
         return self._entries[-1][1]
 
-    def clear(self) -> None:
-        self._entries.clear()
+    def forget(self, before: float) -> None:
+        while self._entries and self._entries[0][0] < before:
+            self._entries.popleft()
 
     def push(self, value: T, seconds: float) -> None:
         self._entries.append((seconds, value))

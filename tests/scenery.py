@@ -38,6 +38,12 @@ def fired(recognizer, frames, rate=10):
     return [reaction for n, frame in enumerate(frames) for reaction in recognizer.feed(frame, n / rate).reactions]
 
 
+def filmed(frames):
+    """With a sensor's noise, so that no two frames are the same."""
+    noise = np.random.default_rng(0).normal(0, 2, (len(frames[0]) + len(frames), *frames[0].shape[1:])).astype(np.int16)
+    return [cv2.add(frame, noise[n : n + len(frame)], dtype=cv2.CV_8U) for n, frame in enumerate(frames)]
+
+
 def save(path, image):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(cv2.imencode(path.suffix.lower(), image)[1].tobytes())

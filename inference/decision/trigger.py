@@ -1,7 +1,8 @@
-"""Decides when a hand's gesture fires. A pure state machine: time is passed in."""
+"""Decides when a gesture fires. A pure state machine: time is passed in."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from handcue.inference.config import CONFIG
@@ -9,13 +10,15 @@ from handcue.inference.gestures import LIKE_RESTING, RAISES, TWO_HANDED, WAVE
 
 
 class Evidence(NamedTuple):
-    """Of one hand in one frame."""
+    """Of one hand, or one raised arm, in one frame."""
 
     poses: Mapping[str, float]  # the scores of the gestures that are on
     held: float  # the best one's score, lowered by movement
     person: int | None = None
     partner: int | None = None  # the same person's other hand
     is_touching: bool = False  # a face or another hand
+    is_swinging: bool = False
+    is_confirmed: bool = True  # until it is known to be alive and the verifier has seen it, a full hold waits
 
 
 class Cue(NamedTuple):
@@ -30,107 +33,117 @@ def best_gesture(poses: Mapping[str, float], threshold: float) -> str:
 
 def _family(gesture: str) -> str:
     """What is spent together: a palm is not raised again by pointing up."""
-    return min(RAISES) if gesture in RAISES else gesture
+    return "hand_raise" if gesture in RAISES else gesture
 
 
 @dataclass
 class _Hold:
     gesture: str
     seen_since: float
-    still_since: float | None = None
+    held_since: float = math.inf
     extra_seconds: float = 0
 
     @property
-    def lengths(self) -> tuple[float, float]:
-        """A wave's swings have taken long enough."""
+    def length(self) -> float:
+        """A wave's swings have taken long enough, so it only needs to be seen twice."""
+        if self.gesture == WAVE:
+            return CONFIG.stream.gap_seconds
         limits = CONFIG.triggering
-        return (
-            (0, 0) if self.gesture == WAVE else limits.raise_seconds if self.gesture in RAISES else limits.emoji_seconds
-        )
+        return (limits.raise_seconds if self.gesture in RAISES else limits.emoji_seconds) + self.extra_seconds
 
     def remaining(self, seconds: float) -> float:
-        still_for = -2 * CONFIG.triggering.slack_seconds if self.still_since is None else seconds - self.still_since
-        return max(self.lengths[0] + self.extra_seconds - (seconds - self.seen_since), self.lengths[1] - still_for)
+        held_length = min(CONFIG.triggering.held_seconds, self.length)
+        return max(self.seen_since + self.length, min(self.held_since, seconds) + held_length) - seconds
 
 
 @dataclass
-class _Hand:
-    person: int | None = None
-    hold: _Hold | None = None
-    spent: dict[str, float] = field(default_factory=dict)  # when each family that has fired was last seen
+class _Spent:
+    """A gesture that has fired, and cannot fire again until it has not been seen for `release_seconds`."""
+
+    family: str
+    person: int | None
+    hands: set[int]
+    release_seconds: float
+    seen_at: float
+
+    def takes_in(self, key: int, evidence: Mapping[int, Evidence]) -> bool:
+        """Whether a hand that shows the gesture is only going on with it."""
+        seen, lost = evidence[key], self.hands - evidence.keys()
+        if key in self.hands:
+            return True
+        is_found_again = lost and (seen.person == self.person or None in (seen.person, self.person))
+        is_same_person = seen.partner in self.hands or seen.person == self.person is not None
+        if is_found_again or (is_same_person and self.family not in TWO_HANDED):
+            self.hands = (self.hands - lost) | {key}
+        return key in self.hands
 
 
 class Trigger:
     def __init__(self) -> None:
-        self._hands: dict[int, _Hand] = {}
+        self._holds: dict[int, _Hold] = {}
+        self._spent: list[_Spent] = []
 
     def interrupt(self, seconds: float) -> None:
         """After a gap in the frames: holds start again, and nothing counts as released."""
-        for hand in self._hands.values():
-            hand.hold, hand.spent = None, dict.fromkeys(hand.spent, seconds)
+        self._holds = {}
+        for spent in self._spent:
+            spent.seen_at = seconds
 
     def progress(self, key: int, seconds: float) -> float:
-        hold = self._hands[key].hold if key in self._hands else None
-        return (
-            min(max(1 - hold.remaining(seconds) / (hold.lengths[0] + hold.extra_seconds), 0.05), 1)
-            if hold and hold.lengths[0]
-            else 0
-        )
-
-    def fired(self, keys: Iterable[int], seconds: float) -> tuple[set[int], set[int]]:
-        """Of these hands: those that still show a gesture that fired, and those that have just stopped showing one."""
-        seen = [(key, at) for key in keys for at in self._hands[key].spent.values()]
-        return {key for key, at in seen if at == seconds}, {key for key, at in seen if at < seconds}
+        hold = self._holds.get(key)
+        return min(max(1 - hold.remaining(seconds) / hold.length, 0.05), 1) if hold else 0
 
     def update(self, evidence: Mapping[int, Evidence], threshold: float, seconds: float) -> list[Cue]:
         """What fires now."""
-        gone = [hand for key, hand in self._hands.items() if key not in evidence]
-        for key, seen in evidence.items():
-            if key not in self._hands:  # it may be one that was lost, and must not fire again
-                same = (hand for hand in gone if seen.person == hand.person or None in (seen.person, hand.person))
-                self._hands[key] = _Hand(spent={name: at for hand in same for name, at in hand.spent.items()})
-        for key, hand in self._hands.items():
-            _advance(hand, evidence.get(key) or Evidence({}, 0, hand.person), threshold, seconds)
-        self._hands = {key: hand for key, hand in self._hands.items() if key in evidence or hand.spent}
-        return [cue for key, seen in evidence.items() if (cue := self._fire(key, seen.partner, seconds))]
+        slack = CONFIG.stream.slack_seconds
+        holds = {key: self._advance(key, evidence, threshold, seconds) for key in evidence}
+        lost_waves = {  # a waving hand is blurred, and may be seen only now and then
+            key: hold
+            for key, hold in self._holds.items()
+            if hold.gesture == WAVE and key not in holds and seconds - hold.seen_since < CONFIG.stream.max_gap_seconds
+        }
+        self._holds = lost_waves | {key: hold for key, hold in holds.items() if hold}
+        self._spent = [one for one in self._spent if seconds - one.seen_at < one.release_seconds - slack]
+        return [cue for key in evidence if key in self._holds and (cue := self._fire(key, evidence, seconds))]
 
-    def _fire(self, key: int, partner: int | None, seconds: float) -> Cue | None:
-        hand, limits = self._hands[key], CONFIG.triggering
-        if hand.hold is None or hand.hold.remaining(seconds) > limits.slack_seconds:
+    def _advance(self, key: int, evidence: Mapping[int, Evidence], threshold: float, seconds: float) -> _Hold | None:
+        limits, seen = CONFIG.triggering, evidence[key]
+        shown = {_family(name) for name, score in seen.poses.items() if score >= limits.lingering * threshold}
+        going_on = shown | {WAVE, "hand_raise"} if seen.is_swinging or WAVE in shown else shown
+        for spent in self._spent:
+            if spent.family in going_on and spent.takes_in(key, evidence):
+                spent.seen_at = seconds
+                shown.discard(spent.family)
+        if _family(gesture := best_gesture(seen.poses, threshold)) not in shown:
             return None
-        gesture, other = hand.hold.gesture, _Hand() if partner is None else self._hands[partner]
-        other_hold = other.hold if other.hold and other.hold.gesture == gesture else None
-        is_other_ready = other_hold is not None and other_hold.remaining(seconds) <= limits.slack_seconds
-        has_other_fired = _family(gesture) in other.spent
-        may_wait = hand.hold.remaining(seconds) + limits.partner_seconds > limits.slack_seconds
-        if gesture in TWO_HANDED and other_hold and not is_other_ready and may_wait:
+        hold = self._holds.get(key)
+        if hold is None or hold.gesture != gesture:
+            hold = _Hold(gesture, seconds)
+        may_rest = gesture in LIKE_RESTING or seen.poses[gesture] < CONFIG.scoring.sure
+        hold.extra_seconds = limits.touching_seconds * (seen.is_touching and may_rest)
+        hold.held_since = min(hold.held_since, seconds) if seen.held >= threshold else math.inf
+        return hold
+
+    def _fire(self, key: int, evidence: Mapping[int, Evidence], seconds: float) -> Cue | None:
+        limits, slack, hold, seen = CONFIG.triggering, CONFIG.stream.slack_seconds, self._holds[key], evidence[key]
+        gesture, family, partner = hold.gesture, _family(hold.gesture), seen.partner
+        if hold.remaining(seconds) > slack or not seen.is_confirmed:
             return None
-        for one in (hand, other) if is_other_ready else (hand,):
-            one.hold = None
-            one.spent |= dict.fromkeys(
-                {_family(name) for name in (gesture, *(RAISES if gesture == WAVE else ()))}, seconds
-            )
-        if gesture in TWO_HANDED and partner is not None and (is_other_ready or has_other_fired):
-            return Cue(gesture, (key, partner))
-        return None if has_other_fired else Cue(gesture, (key,))
-
-
-def _advance(hand: _Hand, seen: Evidence, threshold: float, seconds: float) -> None:
-    limits, hand.person = CONFIG.triggering, seen.person
-    shown = {_family(name) for name, score in seen.poses.items() if score >= limits.lingering * threshold}
-    spent = {name: seconds if name in shown else at for name, at in hand.spent.items()}
-    hand.spent = {
-        name: at for name, at in spent.items() if seconds - at < limits.release_seconds - limits.slack_seconds
-    }
-    gesture = best_gesture(seen.poses, threshold)
-    if _family(gesture) not in shown or _family(gesture) in hand.spent:
-        hand.hold = None
-        return
-    if hand.hold is None or hand.hold.gesture != gesture:
-        hand.hold = _Hold(gesture, seconds)
-    may_rest = gesture in LIKE_RESTING or (gesture != WAVE and seen.poses[gesture] < limits.sure)
-    hand.hold.extra_seconds = limits.touching_seconds * (seen.is_touching and may_rest)
-    if seen.held < threshold:
-        hand.hold.still_since = None
-    elif hand.hold.still_since is None:
-        hand.hold.still_since = seconds
+        if any(spent.family == family and spent.takes_in(key, evidence) for spent in self._spent):
+            return None  # the same person's other hand has just fired it
+        hands: tuple[int, ...] = (key,)
+        if gesture in TWO_HANDED and partner is not None:
+            other = self._holds.get(partner)
+            if other and other.gesture == gesture:
+                if other.remaining(seconds) <= slack and evidence[partner].is_confirmed:
+                    hands = key, partner
+                elif hold.remaining(seconds) + limits.emoji_seconds > slack:
+                    return None  # it waits for the other hand, for the length of a hold
+            elif any(spent.family == family and partner in spent.hands for spent in self._spent):
+                hands = key, partner
+        release = CONFIG.tracking.remembered_seconds if gesture == WAVE else limits.release_seconds
+        for name in (family, "hand_raise") if gesture == WAVE else (family,):
+            self._spent.append(_Spent(name, seen.person, set(hands), release, seconds))
+        for one in hands:
+            self._holds.pop(one, None)
+        return Cue(gesture, hands)

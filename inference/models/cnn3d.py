@@ -23,17 +23,21 @@ MOVEMENTS = ("held", "passing", "waving")
 class Prediction:
     box: Box
     poses: dict[str, float]
-    held: float  # the probability that the hand is still
+    movement: dict[str, float]  # the probability of each of the MOVEMENTS
     features: np.ndarray  # of the newest frame alone: 1 x channels x 1 x rows x columns
     embeddings: tuple[np.ndarray, np.ndarray]  # from an early and from a late layer
+
+    @property
+    def held(self) -> float:
+        return self.movement["held"]
 
 
 class Cnn3d:
     def __init__(self, model: Model) -> None:
-        self._model, self.version = model, model.version
+        self._model, self.version, self.metadata = model, model.version, model.metadata
         self.taught: dict[str, str] = json.loads(model.metadata.get("taught", "{}"))  # further classes, and their emoji
         self._labels = (*model.labels, *self.taught)
-        self.weight = model.weight or CONFIG.scoring.cnn3d_weight
+        self.weight = model.weight or CONFIG.scoring.small_weight
         self.is_hardened = model.metadata["hardened"] == "true"
 
     def read(
@@ -54,7 +58,8 @@ class Cnn3d:
             image=crop[None], past=past, motion=motion(boxes)[None], still=still
         )
         poses = dict(zip(self._labels, scores[0].tolist(), strict=True))
-        return Prediction(boxes[-1], poses, movement.item(0), features, (features, embedding))
+        movements = dict(zip(MOVEMENTS, movement.ravel().tolist(), strict=False))
+        return Prediction(boxes[-1], poses, movements, features, (features, embedding))
 
 
 class SixLayerCnn3d(Cnn3d):
@@ -67,7 +72,8 @@ class SixLayerCnn3d(Cnn3d):
         small = (to_height(frame_bgr, size) if is_whole else letterbox(frame_bgr, box, size))[:, :: -1 if mirror else 1]
         frames = [prediction.features for prediction in past] if past else [small] * (FRAMES - 1)
         scores = self._model.run(image=np.stack([*frames, small])[None])[0][0]
-        return Prediction(box, dict(zip(self._labels, scores.tolist(), strict=True)), 1, small, (scores, scores))
+        poses = dict(zip(self._labels, scores.tolist(), strict=True))
+        return Prediction(box, poses, {"held": 1}, small, (scores, scores))
 
 
 def load_cnn3d(path: Path) -> Cnn3d:

@@ -32,7 +32,7 @@ def _peaks(heat: np.ndarray, boxes: np.ndarray, area: Box, min_confidence: float
         return []
     rows, columns = np.nonzero((heat >= min_confidence) & (heat == cv2.dilate(heat, _NEIGHBOURS)))
     cell_w, cell_h, found = area.width / heat.shape[1], area.height / heat.shape[0], []
-    for peak in np.argsort(-heat[rows, columns])[: CONFIG.finding.max_boxes]:
+    for peak in np.argsort(-heat[rows, columns])[: CONFIG.tracking.max_hands]:
         row, column = int(rows[peak]), int(columns[peak])
         dx, dy, log_w, log_h = boxes[:, row, column].tolist()
         x, y = area.x0 + (column + 0.5 + dx) * cell_w, area.y0 + (row + 0.5 + dy) * cell_h

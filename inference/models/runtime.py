@@ -39,6 +39,11 @@ def model_paths(model: str | os.PathLike[str] | None) -> dict[str, Path]:
     return paths | {"cnn3d": given} if given and not folder else paths
 
 
+def motion_path(model: str | os.PathLike[str] | None) -> Path:
+    """The motion model's file. It reads no pictures, so it is not among the networks that are tuned on them."""
+    return model_path(Path(model) if model is not None and Path(model).is_dir() else None, "motion")
+
+
 def quantization_tools() -> Any:
     """For training alone: they import onnx."""
     from onnxruntime import quantization

@@ -24,10 +24,6 @@ class HandDetection:
         """The probability of the likeliest gesture."""
         return max(map(self.poses.__getitem__, GESTURES))
 
-    @property
-    def is_idle(self) -> bool:
-        return self.likeliest < CONFIG.tracking.idle_score
-
 
 class Tracker:
     def __init__(self, path: Path) -> None:
@@ -45,16 +41,13 @@ class Tracker:
         return HandDetection(box, pixels[2:], poses, shift)
 
     def follow(self, frame_bgr: Image, rough: Box, min_passes: int = 1) -> HandDetection | None:
-        """The hand at or near the rough box, if there is one."""
+        """The hand at or near the rough box, if there is one. Each of up to three passes starts from the last."""
         limits = CONFIG.tracking
-        for done in range(1, limits.max_passes + 1):
+        for done in range(1, 4):
             detection = self.detect(frame_bgr, rough)
-            box, no_hand = detection.box, detection.poses[NO_HAND]
-            if no_hand > limits.surely_no_hand or box.side < limits.min_hand_px or box.area == 0:
+            rough, no_hand = detection.box, detection.poses[NO_HAND]
+            if no_hand > CONFIG.scoring.sure or rough.side < limits.min_hand_px / 2 or rough.area == 0:
                 return None
-            is_near = detection.shift < limits.near_shift and no_hand < limits.surely_hand
-            can_wait = min_passes == 1 and (is_near or (detection.is_idle and no_hand < limits.no_hand))
-            if can_wait or (done >= min_passes and detection.shift < limits.converged):
+            if done >= min_passes and detection.shift < limits.converged and no_hand < 0.5:
                 break
-            rough = box
-        return detection if no_hand < limits.no_hand else None
+        return detection if no_hand < 0.5 else None

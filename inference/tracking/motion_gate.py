@@ -5,29 +5,27 @@ import numpy as np
 
 from handcue.inference.config import CONFIG
 from handcue.inference.geometry import Box, Image
+from handcue.inference.tracking.room import beyond
 
 _PATCH, _NEIGHBOURS = np.ones((2, 2), np.uint8), np.ones((3, 3), np.uint8)
-_SUM = np.ones((1, 3))
-
-
-def _beyond(difference: Image, levels: int) -> Image:
-    """Not zero where any colour differs by more."""
-    return cv2.transform(cv2.threshold(difference, levels, 1, cv2.THRESH_BINARY)[1], _SUM)
 
 
 class MotionGate:
     def __init__(self) -> None:
         self._remember(np.zeros((*CONFIG.gate.grid_wh[::-1], 3), np.uint8), float("-inf"))
-        self._searched_whole = self._looked = float("-inf")
+        self._searched_whole = float("-inf")
         self._wanted: list[Box] = []
 
-    def request(self, near: Box | None = None) -> None:
+    def request(self, near: Box) -> None:
         """Do not wait for the next search, and take in this place whether or not it changed."""
-        self._searched = self._looked = float("-inf")
-        self._wanted += [near] if near else []
+        self._searched = float("-inf")
+        self._wanted.append(near)
 
-    def wants_whole(self, frame_bgr: Image, seconds: float, knows_hand: bool) -> bool:
-        if seconds - self._searched_whole < CONFIG.gate.whole_seconds[knows_hand]:
+    def request_whole(self) -> None:
+        self._searched_whole = float("-inf")
+
+    def wants_whole(self, frame_bgr: Image, seconds: float) -> bool:
+        if seconds - self._searched_whole < CONFIG.gate.whole_seconds:
             return False
         self._searched_whole, self._wanted = seconds, []
         self._remember(cv2.resize(frame_bgr, CONFIG.gate.grid_wh), seconds)
@@ -36,11 +34,9 @@ class MotionGate:
     def region(self, frame_bgr: Image, hands: list[Box], seconds: float) -> Box | None:
         """Where to search now, if anywhere."""
         gate = CONFIG.gate
-        nearly = seconds + CONFIG.stream.early_share * CONFIG.stream.gap_seconds
-        waited, has_just_looked = nearly - self._searched, hands and nearly - self._looked < gate.watch_seconds
-        if has_just_looked or waited < gate.search_seconds[min(len(hands), len(gate.search_seconds) - 1)]:
+        waited = seconds + CONFIG.stream.slack_seconds - self._searched
+        if waited < gate.search_seconds[min(len(hands), len(gate.search_seconds) - 1)]:
             return None
-        self._looked = seconds
         height, width = frame_bgr.shape[:2]
         picture, cell_w, cell_h = cv2.resize(frame_bgr, gate.grid_wh), width / gate.grid_wh[0], height / gate.grid_wh[1]
 
@@ -53,9 +49,9 @@ class MotionGate:
 
         if waited < gate.sway_seconds:
             unlike_neighbours = cv2.max(cv2.subtract(picture, self._lightest), cv2.subtract(self._darkest, picture))
-            if cv2.countNonZero(masked(_beyond(unlike_neighbours, gate.new_levels))) < gate.new_cells:
+            if cv2.countNonZero(masked(beyond(unlike_neighbours, gate.new_levels))) < gate.new_cells:
                 return None
-        changed = _beyond(cv2.absdiff(picture, self._picture), gate.changed_levels)
+        changed = beyond(cv2.absdiff(picture, self._picture), gate.changed_levels)
         changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, _PATCH)  # noise and trembling edges are thinner
         x, y, columns, rows = cv2.boundingRect(masked(changed))
         self._wanted, margin = [], gate.margin_cells

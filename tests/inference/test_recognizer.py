@@ -11,7 +11,6 @@ from handcue.inference import Box, Options, Recognizer
 from handcue.inference.gestures import GESTURES, NO_HAND
 from handcue.inference.io.media import read_picture
 from handcue.inference.models.cnn3d import Cnn3d
-from handcue.inference.models.finder import Finder, Found
 from handcue.inference.models.mask_reader import MaskReader
 from handcue.inference.models.verifier import Verdict, Verifier
 from handcue.inference.personalization.personalization import Personalization, TaughtExample
@@ -45,15 +44,14 @@ def test_a_held_pose_fires_once_at_any_frame_rate(recognizer, rate):
     assert 0.45 <= reaction.seconds <= 0.62
 
 
-@pytest.mark.parametrize(("own_score", "is_vetoed"), [(0.1, True), (0.3, False), (1.0, False)])
-def test_a_hardened_model_can_veto_a_gesture_alone_but_raises_no_score(tmp_path, monkeypatch, own_score, is_vetoed):
+def test_a_hardened_model_can_veto_a_gesture_alone(tmp_path, monkeypatch):
     model = onnx.load(assets.FOLDER / "cnn3d.onnx")
     onnx.helper.set_model_props(model, {one.key: one.value for one in model.metadata_props} | {"hardened": "true"})
     onnx.save(model, tmp_path / "hardened.onnx")
-    poses, read = dict.fromkeys((NO_HAND, *GESTURES), 0) | {"peace": own_score, "none": 1 - own_score}, Cnn3d.read
+    poses, read = dict.fromkeys((NO_HAND, *GESTURES), 0) | {"peace": 0.1, "none": 0.9}, Cnn3d.read
     monkeypatch.setattr(Cnn3d, "read", lambda *given: replace(read(*given), poses=poses))
     usual, hardened = (Recognizer(path).look(scene("peace")).reactions for path in (None, tmp_path / "hardened.onnx"))
-    assert names(usual) == ["peace"] and hardened == (() if is_vetoed else usual)
+    assert names(usual) == ["peace"] and hardened == ()
 
 
 def test_a_swept_pose_scores_lower_than_the_same_pose_held(recognizer):
@@ -86,13 +84,19 @@ def test_a_rock_sign_whose_little_finger_is_out_of_the_picture_raises_no_hand(re
     assert "finger_raise" not in names(recognizer.look(cut).reactions)
 
 
-def waving(degrees, step, frames=25):
+def waving(degrees, step, frames=30):
     return [scene("hand_raise", degrees=degrees * np.sin(step * n)) for n in range(frames)]
 
 
 @pytest.mark.parametrize(("degrees", "step"), [(22, 1.2), (18, 0.75), (5, 1.7)], ids=["usual", "slow", "small"])
 def test_a_wave_is_not_a_raised_hand(recognizer, degrees, step):
     assert names(fired(recognizer, waving(degrees, step) + [scene("hand_raise")] * 12)) == ["wave"]
+
+
+def test_a_wave_fires_once_through_a_gap_in_tracking_and_at_five_frames_a_second(recognizer):
+    frames = waving(22, 1.2, 50)
+    assert names(fired(recognizer, frames[:20] + [ROOM] * 8 + frames[28:] + [scene("hand_raise")] * 15)) == ["wave"]
+    assert names(fired(recognizer, waving(22, 0.9, 40)[::2], rate=5)) == ["wave"]
 
 
 def test_a_thumb_that_is_shaken_on_the_spot_fires(recognizer):
@@ -126,27 +130,6 @@ def test_built_in_and_taught_gestures_are_known():
 def test_three_hands_fire_once_each(recognizer):
     row = np.hstack([scene(pose)[:, 20:380] for pose in ("thumb_up", "peace", "rock")])
     assert sorted(names(fired(recognizer, [row] * 70))) == ["peace", "rock", "thumb_up"]
-
-
-def filmed(frames, level=2):
-    rng = np.random.default_rng(0)
-    return [cv2.add(frame, rng.normal(0, level, frame.shape), dtype=cv2.CV_8U) for frame in frames]
-
-
-@pytest.mark.parametrize(("pose", "dark_start"), [("thumb_up", 0), ("hand_raise", 3)])
-def test_a_hand_that_never_moves_is_scenery_and_blocks_nothing(recognizer, pose, dark_start):
-    statue, hidden = scene(pose, x=480), ROOM.copy()
-    shown = [scene(pose, x=170 + n % 2, room=statue) for n in range(15)]
-    frames = [statue // 8] * dark_start + [statue] * 20 + shown + [hidden] * 10 + [statue] * 15
-    (reaction,) = fired(recognizer, filmed(frames))
-    assert (reaction.gesture, reaction.hands) == (pose, 1) and reaction.box.centre[0] < 320
-
-
-@pytest.mark.parametrize("lights", [[0.6] * 12 + [1] * 18, np.linspace(0.3, 1, 30) ** 2], ids=["switched", "fading"])
-def test_a_still_hand_does_not_become_scenery_when_the_light_changes(recognizer, lights):
-    frames = [ROOM] * 9 + [scene("hand_raise")] * 21
-    lit = [cv2.convertScaleAbs(frame, alpha=light) for frame, light in zip(frames, lights, strict=True)]
-    assert names(fired(recognizer, filmed(lit))) == ["hand_raise"]
 
 
 def test_stamps_slightly_out_of_order_still_fire_and_a_real_jump_back_starts_anew(recognizer):
@@ -233,16 +216,9 @@ def test_a_shirt_that_sways_is_searched_seldom_and_a_new_thing_at_once():
         return shown
 
     motion_gate = MotionGate()
-    assert motion_gate.wants_whole(frame(0), 0, knows_hand=False)
+    assert motion_gate.wants_whole(frame(0), 0)
     assert sum(bool(motion_gate.region(frame(n), [], n / 10)) for n in range(1, 25)) == 2
     assert motion_gate.region(scene("peace", room=frame(0)), [], 2.5).overlap(Box(160, 150, 240, 270)) > 0.8
-
-
-def test_a_track_that_the_finder_does_not_confirm_is_dropped(recognizer, monkeypatch):
-    assert recognizer.feed(scene("three"), 0).hands
-    monkeypatch.setattr(Finder, "find", lambda *_, **__: Found([], []))
-    seen = [len(recognizer.feed(scene("three"), n / 10).hands) for n in range(1, 60)]
-    assert seen[:49] == [1] * 49 and seen[51:] == [0] * 8
 
 
 @pytest.mark.parametrize("rate", [4, 7, 10, 30])

@@ -6,8 +6,8 @@ from itertools import compress
 from pathlib import Path
 
 from handcue.inference import HandcueError, Options
-from handcue.inference.models.cnn3d import SIX_LAYERS, WHOLE_FRAMES
-from handcue.inference.models.runtime import Model, model_paths
+from handcue.inference.models.cnn3d import load_cnn3d
+from handcue.inference.models.runtime import model_paths
 from handcue.training.data.files import Warn
 from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.evaluation import statistics
@@ -25,9 +25,7 @@ def fingerprint(file: LabelledFile) -> str:
 
 
 def tuned_on(model: Path | None) -> set[str]:
-    return set(
-        Model(model_paths(model)["cnn3d"], "3D-CNN", SIX_LAYERS, WHOLE_FRAMES).metadata.get(TUNED_ON, "").split()
-    )
+    return set(load_cnn3d(model_paths(model)["cnn3d"]).metadata.get(TUNED_ON, "").split())
 
 
 def check_columns(files: Sequence[LabelledFile], columns: Sequence[str]) -> None:

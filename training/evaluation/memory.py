@@ -13,8 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from handcue import assets
-from handcue.inference.config import CONFIG
-from handcue.inference.decision.scoring import fused
+from handcue.inference.decision.scoring import Fusion
 from handcue.inference.errors import HandcueError
 from handcue.inference.gestures import GESTURES
 from handcue.inference.io.files import read_file, write_atomically
@@ -90,15 +89,9 @@ class Memory:
         heads = heads or {name: read_head(paths[name]) for name in self.codes}
         cnn3d, verifier = (heads[name].poses(self.codes[name].embeddings()[checks]) for name in DIMENSIONS)
         tracker = (dict(zip(self.tracker_labels, row, strict=True)) for row in self.tracker[checks].tolist())
-        weights = CONFIG.scoring.tracker_weight, load_cnn3d(paths["cnn3d"]).weight, Verifier(paths["verifier"]).weight
+        fusion = Fusion.of(load_cnn3d(paths["cnn3d"]), Verifier(paths["verifier"]))
         rows = zip(self.labels[checks], tracker, cnn3d, verifier, strict=True)
-        return np.array(
-            [
-                fused(list(zip(own, weights, strict=True)))[label] ** (CONFIG.scoring.ok_power if label == "ok" else 1)
-                >= threshold
-                for label, *own in rows
-            ]
-        )
+        return np.array([fusion.scores(one, two, [three])[label] >= threshold for label, one, two, three in rows])
 
 
 def key_of(model: Path | None) -> str:

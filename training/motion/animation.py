@@ -21,9 +21,9 @@ def _eased(times: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.interp(place // 1 + (1 - np.cos(np.pi * (place % 1))) / 2, np.arange(len(times)), values)
 
 
-def stroke_times(rng: np.random.Generator, strokes: int) -> np.ndarray:
+def stroke_times(rng: np.random.Generator, strokes: int, seconds: tuple[float, float]) -> np.ndarray:
     """When each stroke starts, and when the last one ends. They may go on past the newest step."""
-    lengths = log_uniform(rng, 0.14, 0.8) * np.exp(rng.normal(0, 0.13, strokes))
+    lengths = log_uniform(rng, *seconds) * np.exp(rng.normal(0, 0.15, strokes))
     times = np.concatenate([[0], lengths.cumsum()])
     return times - rng.uniform(0.1, times[-1] + (0.3 if strokes > 2 else 1.5))
 
@@ -35,10 +35,12 @@ def _to_and_fro(rng: np.random.Generator, times: np.ndarray) -> np.ndarray:
     return _eased(times, ends)
 
 
-def swung(hand: np.ndarray, rng: np.random.Generator, times: np.ndarray) -> np.ndarray:
-    """Sideways about the wrist, the elbow or the shoulder. The hand is in hand sizes."""
+def swung(hand: np.ndarray, rng: np.random.Generator, times: np.ndarray, is_wide: bool = False) -> np.ndarray:
+    """Sideways about the wrist, the elbow or the shoulder. The hand is in hand sizes. Only a quick wave is small."""
     reach = rng.choice([rng.uniform(0, 0.3), rng.uniform(0.5, 2), rng.uniform(2, 4)], p=[0.4, 0.45, 0.15])
-    angle = min(log_uniform(rng, 0.14, 1.6 + reach) / (1 + reach), 1.3) * _to_and_fro(rng, times)[:, None]
+    reach = rng.uniform(1.5, 4) if is_wide else reach
+    length = log_uniform(rng, 1.3 if is_wide else 0.02 + 0.4 * np.diff(times).mean(), 2 + reach / 2)
+    angle = (min(length / (1 + reach), 1.6) * _to_and_fro(rng, times) + rng.normal(0, 0.12))[:, None]
     pivot = reach * 1j * np.exp(1j * rng.normal(0, 0.25))
     turned = (hand - hand[WRIST]) * np.exp(1j * angle * rng.uniform(0.3 if reach > 0.5 else 0.8, 1.4))
     narrowed = turned.real * (1 - rng.uniform(0, 0.5) * np.abs(angle - angle.min())).clip(0.4) + 1j * turned.imag
@@ -59,11 +61,20 @@ def beating(hand: np.ndarray, rng: np.random.Generator, times: np.ndarray) -> np
     return ((hand / along).real * np.cos(1.5 * (beat - beat.min())) + 1j * (hand / along).imag) * along
 
 
-def wandering(hand: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def swaying(hand: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Slowly to and fro, nearer and further: as a pose that is shown around, or held by someone who shifts about."""
+    times = stroke_times(rng, 8, (0.5, 1.2))
+    x, y, nearer = (_to_and_fro(rng, times - rng.uniform(0, 0.3))[:, None] for _ in range(3))
+    depth = rng.uniform(-0.6, 0.6)
+    width = rng.uniform(0, 0.2 + abs(depth) / 2)
+    return (hand - hand.mean()) * np.exp(depth * nearer) + width * x + 1j * rng.normal(0, 0.15) * y
+
+
+def wandering(hand: np.ndarray, rng: np.random.Generator, extent: float) -> np.ndarray:
     """From place to place with no rhythm, turning as it goes."""
-    times = TIMES[0] - 0.3 + np.exp(rng.normal(-0.8, 0.6, 8)).cumsum()
-    x, y, angle = (_eased(times, rng.normal(0, spread, 8))[:, None] for spread in (0.4, 0.5, 0.4))
-    return (hand - hand[WRIST]) * np.exp(1j * angle) + (x + 1j * y) * log_uniform(rng, 0.5, 2)
+    times = TIMES[0] - 0.3 + np.exp(rng.normal(-0.8, 0.6, 10)).cumsum()
+    x, y, angle = (_eased(times, rng.normal(0, spread, 10))[:, None] for spread in (0.4, 0.5, 0.4))
+    return (hand - hand[WRIST]) * np.exp(1j * angle * min(extent, 1)) + (x + 1j * y) * extent
 
 
 def entering(joints: np.ndarray, rng: np.random.Generator, arrival: float) -> np.ndarray:

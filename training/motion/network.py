@@ -32,7 +32,7 @@ class MotionNetwork(nn.Module):
         path = (centres[:, 1:, 0] - centres[:, -1:, 0]).tanh()
         rows = torch.cat([shapes, 2 * steps, path, torch.ones_like(path[..., :1])], 2) * seen[:, 1:, None]
         features = self.over_time(rows.transpose(1, 2))
-        return self.last(self.classes(torch.cat([features, below.clamp(-1, 4)], 1)))
+        return self.last(self.classes(torch.cat([features, below.clamp(-1.5, 4.0)], 1)))
 
     def forward(self, batch: Batch) -> Tensor:
         return pose_loss(self.logits(batch["joints"], batch["seen"], batch["below"]), batch["possible"], 0.001)

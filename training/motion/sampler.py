@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from handcue.inference.errors import HandcueError
-from handcue.inference.gestures import NONE, WAVE
-from handcue.inference.models.motion import JOINTS, MOTIONS, STEPS, SWING
+from handcue.inference.gestures import NONE, SWING, WAVE
+from handcue.inference.models.motion import JOINTS, MOTIONS, STEPS
 from handcue.training.motion import animation
 from handcue.training.motion.animation import TIMES, as_complex
 from handcue.training.motion.takes import (
@@ -25,7 +25,9 @@ from handcue.training.synthesis.pasting import log_uniform
 
 WAVE_STROKES = 4  # a wave has begun so many. One fewer may be a wave, and two fewer is none
 PAUSE_SECONDS = 0.35  # after its last stroke, a hand no longer swings
-WAVE_DEPTH, TALK_DEPTH = (-2.5, 1.5), (2.2, 4.0)  # head sizes below the face: where people wave, and where they do not
+STROKE_SECONDS, OVERHEAD_SECONDS = (0.12, 0.9), (0.4, 1.7)
+# Head sizes below the face: where people wave, where they only talk, and where one wide swing to and fro is a wave.
+DEPTHS = {"wave": (-2.5, 1.5), "low": (2.2, 4.0), "overhead": (-2.5, -0.8)}
 KNUCKLES, TIPS = [5, 9, 13, 17], [8, 12, 16, 20]
 Trace = tuple[np.ndarray, float, set[str]]  # joints at each step in hand sizes, depth below the head, possible motions
 
@@ -83,22 +85,29 @@ def _replayed(take: Take, hand: np.ndarray, size: float, rng: np.random.Generato
 
 
 def _animated(corpus: Corpus, rng: np.random.Generator, kind: str) -> Trace:
-    is_palm = kind != "no palm" and (kind in ("wave", "brief", "low") or rng.random() < 0.7)
+    is_palm = kind != "no palm" and (kind not in ("still", "beat", "wander", "sway") or rng.random() < 0.7)
     hand = (pool := corpus.palms if is_palm else corpus.not_palms)[rng.integers(len(pool))]
-    times = animation.stroke_times(rng, int(rng.integers(1, 3) if kind == "brief" else rng.integers(4, 10)))
-    depth, possible = rng.uniform(*(TALK_DEPTH if kind == "low" else WAVE_DEPTH)), {NONE, SWING}
+    strokes = int(rng.integers(*{"brief": (1, 3), "overhead": (3, 6)}.get(kind, (4, 10 if rng.random() < 0.7 else 25))))
+    times = animation.stroke_times(rng, strokes, OVERHEAD_SECONDS if kind == "overhead" else STROKE_SECONDS)
+    depth, possible = rng.uniform(*DEPTHS.get(kind, DEPTHS["wave"])), {NONE, SWING}
     if kind == "still":
-        joints, times, possible = np.tile(hand, (STEPS, 1)), rng.uniform(-2.5, -PAUSE_SECONDS, 1), {NONE}
+        joints, possible = animation.wandering(hand, rng, rng.uniform(0, 0.05)), {NONE}
+        times = rng.uniform(TIMES[0], -PAUSE_SECONDS, 1)
     elif kind == "beat":
         joints = animation.beating(hand, rng, times)
+    elif kind == "sway":
+        joints = animation.swaying(hand, rng)
     elif kind == "wander":
-        joints = animation.wandering(hand, rng)
+        joints = animation.wandering(hand, rng, log_uniform(rng, 0.5, 2))
     else:
-        joints = animation.swung(hand, rng, times)
-    if kind in ("wave", "brief"):
-        under_way = times[:-1] + 0.35 * np.diff(times)
-        possible = _possible(((under_way < 0) & (times[1:] > TIMES[0])).sum(), times[-1] > -PAUSE_SECONDS)
+        joints = animation.swung(hand, rng, times, is_wide=kind == "overhead")
+    if kind in ("wave", "brief", "overhead"):
+        begun = ((times[:-1] + 0.35 * np.diff(times) < 0) & (times[1:] > TIMES[0] + PAUSE_SECONDS)).sum()
+        is_swinging = times[-1] > -PAUSE_SECONDS
+        possible = _possible(2 * begun if kind == "overhead" else begun, is_swinging)
         possible |= {NONE} if kind == "brief" and times[-1] < 0 else set()
+    if kind in ("brief", "wander") and np.ptp(joints[:, WRIST].real) > 1:
+        depth = max(depth, rng.uniform(-0.4, 1.5))  # above the head, it might be a wave
     return animation.entering(joints, rng, times[0] - rng.exponential(0.2)), depth, possible
 
 
@@ -110,9 +119,9 @@ def _tracked(joints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
     joints = joints * np.exp(1j * rng.normal(0, 0.13))
     joints = joints.real * rng.choice([-1, 1]) * np.exp(rng.normal(0, 0.12)) + 1j * joints.imag
-    centres, level, count = joints.mean(1, keepdims=True), rng.random(), joints.shape[1]
+    centres, level, count = joints.mean(1, keepdims=True), rng.random() ** 1.5, joints.shape[1]
     speed = np.nan_to_num(np.abs(np.diff(centres, axis=0, prepend=centres[:1]))).clip(0, 0.6)
-    is_wrong = rng.random((STEPS, 1)) < level * (0.02 + 0.5 * speed)
+    is_wrong = rng.random((STEPS, 1)) < rng.random() * (0.02 * level + 0.7 * speed)
     joints = np.where(is_wrong, centres + (joints - centres) * (0.7 + noise(0.25, STEPS, 1)), joints)
     joints += level * (noise(0.035, count) + noise(0.02, STEPS, 1) + (1 + 5 * speed) * noise(0.02, STEPS, count))
     is_lost = rng.random(STEPS) < rng.random() ** 2 * (0.1 + speed[:, 0])
@@ -136,21 +145,22 @@ def as_inputs(joints: np.ndarray, depth: float) -> Sample:
 
 
 _SHARES = {
-    "real wave": 0.14, "wave": 0.2,
-    "real": 0.33, "brief": 0.09, "still": 0.05, "beat": 0.06, "wander": 0.05, "no palm": 0.06, "low": 0.02,
+    "real wave": 0.13, "wave": 0.2, "overhead": 0.04,
+    "real": 0.29, "brief": 0.08, "still": 0.05, "beat": 0.06, "wander": 0.05, "no palm": 0.05, "low": 0.02,
+    "sway": 0.03,
 }  # fmt: skip
 _BOUNDS = np.cumsum(list(_SHARES.values()))
 
 
 def motion_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
-    kind = list(_SHARES)[np.searchsorted(_BOUNDS, rng.uniform(_BOUNDS[1] * negative, _BOUNDS[-1]))]
+    kind = list(_SHARES)[np.searchsorted(_BOUNDS, rng.uniform(_BOUNDS[2] * negative, _BOUNDS[-1]))]
     if kind == "real wave":
         joints, depth, possible = _replayed(*corpus.waves[rng.integers(len(corpus.waves))], rng)
     elif kind == "real":
         joints, depth, possible = _replayed(*corpus.others[np.searchsorted(corpus.other_shares, rng.random())], rng)
     else:
         joints, depth, possible = _animated(corpus, rng, kind)
-    has_head = kind == "low" or rng.random() < 0.75
+    has_head = kind in ("low", "overhead") or rng.random() < 0.75
     sample = as_inputs(_tracked(joints[:, JOINTS], rng), depth * np.exp(rng.normal(0, 0.15)) if has_head else np.nan)
     if WAVE in possible and sample["seen"].sum() < 1.5 * WAVE_STROKES:  # too little of it was seen
         possible = {NONE, SWING}

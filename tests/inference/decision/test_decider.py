@@ -1,31 +1,13 @@
 from dataclasses import replace
 
-import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from observing import BESIDE, FAR, NEAR, hand, look, play
 
-from handcue.inference import Box, Ignored, Options, Person
+from handcue.inference import Box, Ignored
 from handcue.inference.decision import ownership
-from handcue.inference.decision.decider import Decider
-from handcue.inference.decision.scoring import ScoredHand, fused
-from handcue.inference.decision.trigger import Trigger
-from handcue.inference.gestures import EMOJI
-from handcue.inference.models.tracker import HandDetection
-
-NEAR, BESIDE, FAR = (
-    Person(1, Box.around(300, 200, 140, 140)),
-    Person(2, Box.around(900, 200, 130, 130)),
-    Person(3, Box.around(1000, 100, 50, 50)),
-)
-
-
-def thumb(key, x, y=350, side=170):
-    detection = HandDetection(Box.around(x, y, side, side), np.tile([x, y], (21, 1)), {})
-    return ScoredHand(key, detection, {"thumb_up": 0.9, "wave": 0}, held=1)
-
-
-def look(hands, people, scenery=(), emoji=EMOJI, **options):
-    return Decider(hands, scenery, people, Options(**options), emoji).decide(None, 0)
+from handcue.inference.observation import Arm, Life
 
 
 def summary(result):
@@ -33,63 +15,109 @@ def summary(result):
 
 
 def test_two_hands_are_both_only_if_they_are_one_persons():
-    assert summary(look([thumb(1, 120), thumb(2, 480)], [NEAR, BESIDE])) == [(1, 2, True)]
-    assert summary(look([thumb(1, 480), thumb(2, 750)], [NEAR, BESIDE])) == [(1, 1, True), (2, 1, False)]
+    assert summary(look([hand(), hand(x=480, key=2)], [NEAR, BESIDE])) == [(1, 2, True)]
+    assert summary(look([hand(x=480), hand(x=750, key=2)], [NEAR, BESIDE])) == [(1, 1, True), (2, 1, False)]
 
 
 def test_with_no_head_in_view_a_hand_works_and_two_alike_are_a_pair():
-    assert summary(look([thumb(1, 120)], [])) == [(None, 1, True)]
-    assert summary(look([thumb(1, 120), thumb(2, 480)], [])) == [(None, 2, True)]
-    assert summary(look([thumb(1, 120), thumb(2, 480, side=60)], [])) == [(None, 1, True)] * 2
+    assert summary(look([hand()])) == [(None, 1, True)]
+    assert summary(look([hand(), hand(x=480, key=2)])) == [(None, 2, True)]
+    assert summary(look([hand(), hand(x=480, side=60, key=2)])) == [(None, 1, True)] * 2
+
+
+def test_a_hand_out_of_reach_is_no_ones_and_a_tiny_one_lies_far_behind():
+    assert summary(look([hand(x=1150)], [NEAR])) == [(None, 1, False)]
+    assert look([hand(side=50)], [NEAR]).hands[0].ignored == Ignored.FAR
 
 
 def test_someone_far_behind_reacts_only_if_everyone_may():
-    hands = [thumb(1, 1060, 140, 60)]
+    hands = [hand(x=1060, y=200, side=60)]
     result = look(hands, [NEAR, FAR])
     assert result.reactions == () and (result.hands[0].person, result.hands[0].ignored) == (3, Ignored.FAR)
     assert summary(look(hands, [NEAR, FAR], everyone=True)) == [(3, 1, False)]
+    assert look([hand(x=1060, y=200, side=170)], [NEAR, FAR]).reactions  # too large to be far
+
+
+def test_too_few_pixels_are_not_trusted():
+    result = look([hand(side=18)])
+    assert result.reactions == () and result.hands[0].ignored == Ignored.SMALL
 
 
 def test_scenery_neither_fires_nor_pairs():
-    result = look([thumb(1, 120), thumb(2, 480)], [NEAR], scenery={1})
+    result = look([hand(life=Life.SCENERY), hand(x=480, key=2)], [NEAR])
     assert summary(result) == [(1, 1, True)] and result.hands[0].ignored == Ignored.SCENERY
 
 
+def test_a_poster_that_a_hand_uncovers_and_covers_again_blocks_nothing():
+    assert len(play([[hand()]] * 8 + [[hand(key=2, life=Life.SCENERY)]] * 20 + [[hand(key=3)]] * 8)) == 2
+
+
+@pytest.mark.parametrize("unconfirmed", [{"life": Life.UNKNOWN}, {"verifier": ()}])
+def test_a_full_hold_waits_until_the_hand_is_alive_and_verified(unconfirmed):
+    assert play([[hand(**unconfirmed)]] * 9 + [[hand()]] * 9) == [(9, "thumb_up")]
+
+
 def test_a_thumb_that_meets_the_other_hand_counts_only_if_that_is_a_thumb_too():
-    idle = replace(thumb(2, 270), poses={"thumb_up": 0.01, "wave": 0})
-    assert summary(look([thumb(1, 120), idle], [NEAR])) == []
-    assert summary(look([thumb(1, 80), idle], [NEAR])) == [(1, 1, True)]
-    assert summary(look([thumb(1, 120), thumb(2, 270)], [NEAR])) == [(1, 2, True)]
+    idle = hand("none", x=270, key=2)
+    assert summary(look([hand(), idle], [NEAR])) == []
+    assert summary(look([hand(x=80), idle], [NEAR])) == [(1, 1, True)]
+    assert summary(look([hand(), hand(x=270, key=2)], [NEAR])) == [(1, 2, True)]
+
+
+def test_a_thumb_at_the_face_waits_unless_it_is_nearer_the_lens():
+    assert play([[hand(x=300, y=330)]] * 20, [NEAR]) == [(13, "thumb_up")]
+    assert play([[hand(x=300, y=330, side=300)]] * 20, [NEAR]) == [(5, "thumb_up")]
 
 
 def test_a_palm_at_the_chest_is_talk_and_one_beside_the_head_is_raised():
-    low, high = (replace(thumb(1, 120, y), poses={"hand_raise": 0.9, "wave": 0}) for y in (420, 300))
+    low, high = (hand("hand_raise", y=y) for y in (480, 360))
     assert look([low], [NEAR]).hands[0].ignored == Ignored.LOW and not look([low], [NEAR]).reactions
-    assert look([high], [NEAR]).reactions and look([low], []).reactions
-
-
-def test_a_poster_that_a_hand_uncovers_and_covers_again_blocks_nothing():
-    trigger, fired = Trigger(), 0
-    for n, key in enumerate([1] * 8 + [2] * 20 + [3] * 8):
-        fired += len(Decider([thumb(key, 120)], {2}, [], Options(), EMOJI).decide(trigger, n / 10).reactions)
-    assert fired == 2
+    assert look([high], [NEAR]).reactions and look([low]).reactions
 
 
 def test_a_gesture_that_is_off_says_so():
-    (hand,) = look([thumb(1, 120)], [], emoji={}).hands
-    assert (hand.gesture, hand.emoji, hand.ignored) == ("thumb_up", "", Ignored.OFF)
+    (seen,) = look([hand()], disabled={"thumb_up"}).hands
+    assert (seen.gesture, seen.emoji, seen.ignored) == ("thumb_up", "", Ignored.OFF)
+
+
+UP, OTHER_UP = hand("none", y=100, is_on_the_spot=True), hand("none", x=480, y=100, key=2, is_on_the_spot=True)
+ARM, OTHER_ARM = (Arm(Box(x, 0, x + 60, 60), is_still=True) for x in (100, 440))
+
+
+def test_an_arm_that_stays_up_raises_the_hand_once_whether_or_not_the_hand_is_seen():
+    assert play([[UP]] * 40, [NEAR]) == play([[]] * 40, [NEAR], [ARM]) == [(9, "hand_raise")]
+    assert play([[hand("hand_raise", y=60, is_on_the_spot=True)], [], [UP]] * 20, [NEAR], [ARM]) == [(9, "hand_raise")]
+
+
+@pytest.mark.parametrize(
+    ("hands", "arms"),
+    [
+        pytest.param([UP, OTHER_UP], [], id="a stretch"),
+        pytest.param([hand("hand_raise", y=100), hand("hand_raise", x=480, y=100, key=2)], [], id="with open palms"),
+        pytest.param([], [ARM, OTHER_ARM], id="out of view"),
+        pytest.param([UP], [OTHER_ARM], id="half out of view"),
+        pytest.param([hand("none", x=250, y=150, is_on_the_spot=True)], [], id="in the hair"),
+        pytest.param([hand("none", y=250, is_on_the_spot=True)], [], id="beside the face"),
+        pytest.param([replace(UP, is_on_the_spot=False)], [], id="reaching"),
+        pytest.param([replace(UP, motion={"swing": 1})], [], id="swinging"),
+        pytest.param([replace(UP, life=Life.UNKNOWN)], [], id="a statue"),
+        pytest.param([], [replace(ARM, is_still=False)], id="a moving arm"),
+        pytest.param([], [Arm(Box(1100, 0, 1160, 60), is_still=True)], id="out of reach"),
+    ],
+)
+def test_other_things_up_high_raise_no_hand(hands, arms):
+    assert play([hands] * 40, [NEAR], arms) == []
+
+
+def test_a_gesture_held_high_is_that_gesture_and_a_raise_that_is_off_stays_off():
+    assert play([[hand("peace", y=100, is_on_the_spot=True)]] * 30, [NEAR]) == [(5, "peace")]
+    assert play([[UP]] * 30, [NEAR], disabled={"hand_raise"}) == []
 
 
 @given(st.lists(st.tuples(st.integers(0, 1280), st.integers(0, 720), st.integers(20, 400)), max_size=8))
 def test_no_one_has_three_hands_and_partners_are_mutual(places):
-    hands = {key: thumb(key, *place).detection for key, place in enumerate(places)}
+    hands = [hand("thumb_up", *place, key=key) for key, place in enumerate(places)]
     owned = ownership.owners(hands, [NEAR, BESIDE, FAR])
     assert all(list(owned.values()).count(person) <= 2 for person in owned.values())
     partners = ownership.partners(hands, owned, [NEAR, BESIDE, FAR])
     assert all(partners[other] == one and owned[one] == owned[other] for one, other in partners.items())
-
-
-def test_a_network_that_is_sure_against_a_pose_outvotes_one_that_leans_to_it():
-    leans, sure_against = {"peace": 0.7, "none": 0.3}, {"peace": 0.002, "none": 0.998}
-    assert abs(fused([(leans, 1), (leans, 3)])["peace"] - 0.7) < 1e-3
-    assert fused([(leans, 1), (sure_against, 1)])["peace"] < 0.1

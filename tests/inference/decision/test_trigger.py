@@ -41,6 +41,28 @@ def test_a_hand_that_is_lost_and_found_under_another_number_does_not_repeat():
 def test_a_thumb_on_the_face_must_stay_longer():
     assert times([{1: held("thumb_up", is_touching=True)}] * 30) == [13]
     assert times([{1: held("peace", is_touching=True)}] * 30) == [5]
+    assert times([{1: held("peace", 0.8, is_touching=True)}] * 30) == [13]
+
+
+def test_a_score_that_dips_neither_restarts_a_hold_nor_releases_it():
+    dip = [{1: held("thumb_up", 0.4)}]
+    assert times([{1: UP}] * 2 + dip + [{1: UP}] * 5 + dip * 10 + [{1: UP}] * 10) == [5]
+
+
+def test_a_wave_is_seen_twice_even_with_a_gap_and_fires_once_through_a_longer_one():
+    assert times([{1: WAVE}] + [{}] * 20 + [{1: WAVE}]) == []
+    assert times([{1: WAVE}, {}, {}, {1: WAVE}] + [{}] * 12 + [{2: WAVE}] * 5) == [3]
+    assert times([{1: WAVE}] * 3 + [{}] * 16 + [{2: WAVE}] * 5) == [1, 20]
+
+
+def test_a_wave_goes_on_while_the_hand_swings_and_with_the_other_hand():
+    swinging, left, right = Evidence({}, 0, is_swinging=True), held("wave", person=1), held("wave", person=1)
+    assert times([{1: WAVE}] * 3 + [{1: swinging}] * 30 + [{1: WAVE}] * 3 + [{1: PALM}] * 20) == [1]
+    assert times([{1: left}] * 5 + [{1: left, 2: right}] * 5) == [1]
+
+
+def test_a_second_thumb_after_the_first_has_fired_makes_it_two():
+    assert [cue.hands for _, cue in run([{1: UP}] * 10 + [{1: LEFT, 2: RIGHT}] * 30)] == [(1,), (2, 1)]
 
 
 def test_a_moving_pose_never_fires():
@@ -74,7 +96,7 @@ def test_a_palm_that_becomes_a_finger_or_has_waved_is_not_raised_again():
 def test_every_reaction_was_held_and_released(spans):
     scores = [score for score, frames in spans for _ in range(frames)]
     fired = times([{1: held("thumb_up", score)} for score in scores])
-    seen, still = (round(seconds * 10) for seconds in CONFIG.triggering.emoji_seconds)
+    seen, still = (round(seconds * 10) for seconds in (CONFIG.triggering.emoji_seconds, CONFIG.triggering.held_seconds))
     for n in fired:
         assert n >= seen and min(scores[n - seen : n + 1]) >= 0.35 and min(scores[n - still : n + 1]) >= 0.7
     for first, second in pairwise(fired):

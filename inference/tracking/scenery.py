@@ -1,0 +1,135 @@
+"""Tells a living hand from a picture or a statue: it arrives, or it moves while the room does not."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import cv2
+import numpy as np
+
+from handcue.inference.config import CONFIG
+from handcue.inference.geometry import TRACKER_CONTEXT, Box, Image
+from handcue.inference.models.tracker import HandDetection
+from handcue.inference.observation import Life
+from handcue.inference.tracking.room import SIZE_WH, Room, View
+from handcue.inference.tracking.track import Track
+
+
+def _flow(then_bgr: Image, now_bgr: Image, window: Box, points: np.ndarray, side_px: int) -> np.ndarray:
+    """How far each point has moved, by optical flow in a window that is shrunk to `side_px`. NaN if it is not found."""
+    x0, y0, x1, y1 = map(round, window.intersection(Box(0, 0, *now_bgr.shape[1::-1])))
+    if min(x1 - x0, y1 - y0) < 2 or not len(points):
+        return np.full_like(points, np.nan)
+    scale = min(side_px / window.side, 1)
+    size = max(round((x1 - x0) * scale), 1), max(round((y1 - y0) * scale), 1)
+    then, now = (cv2.cvtColor(cv2.resize(one[y0:y1, x0:x1], size), cv2.COLOR_BGR2GRAY) for one in (then_bgr, now_bgr))
+    now = cv2.convertScaleAbs(now, alpha=(cv2.mean(then)[0] + 1) / (cv2.mean(now)[0] + 1))  # at the same exposure
+    starts = ((points - (x0, y0)) * scale).astype(np.float32)
+    ends, found, errors = cv2.calcOpticalFlowPyrLK(then, now, starts, starts.copy(), winSize=(11, 11), maxLevel=3)
+    return np.where(found & (errors < CONFIG.gate.changed_levels / 2), (ends - starts) / scale, np.nan)
+
+
+class _Sighting(NamedTuple):
+    """What a hand is compared with."""
+
+    detection: HandDetection
+    view: View
+    frame_bgr: Image
+
+
+@dataclass
+class _Doubt:
+    since: float
+    sighting: _Sighting | None = None
+
+
+class Scenery:
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._pictures: deque[Box] = deque(maxlen=CONFIG.tracking.max_hands)  # where scenery was last seen
+        self._doubts: WeakKeyDictionary[Track, _Doubt] = WeakKeyDictionary()
+        self._places: WeakKeyDictionary[Track, Box | None] = WeakKeyDictionary()  # the picture that each lies on
+
+    def update(self, tracks: Sequence[Track], frame_bgr: Image) -> None:
+        """Sets each track's `life`. A hand stays alive, unless the tracker slips from it onto a known picture."""
+        seconds = self._room.now.seconds
+        for track in tracks:
+            picture = next((box for box in self._pictures if _coincide(box, track.detection.box)), None)
+            if track not in self._places or (picture and not self._places[track]):
+                self._doubts[track] = _Doubt(-math.inf if picture else seconds)
+            if doubt := self._doubts.get(track):
+                picture = self._judge(track, doubt, picture, frame_bgr)
+            self._places[track] = picture
+
+    def _judge(self, track: Track, doubt: _Doubt, picture: Box | None, frame_bgr: Image) -> Box | None:
+        """Returns the picture that the hand now lies on, if any."""
+        room, hand, seconds = self._room, track.detection, self._room.now.seconds
+        if room.is_one_picture:
+            track.life = Life.ALIVE
+            if seconds - doubt.since > CONFIG.triggering.held_seconds:
+                del self._doubts[track]
+        elif (doubt.since > -math.inf and self._has_arrived(hand, doubt)) or self._has_moved(hand, doubt, frame_bgr):
+            track.life = Life.ALIVE
+            del self._doubts[track]
+        elif seconds - doubt.since < CONFIG.tracking.remembered_seconds:
+            track.life = Life.UNKNOWN
+        else:
+            track.life, doubt.since = Life.SCENERY, -math.inf
+            if picture:
+                self._pictures.remove(picture)
+            self._pictures.append(picture := hand.box)
+        return picture
+
+    def _has_arrived(self, hand: HandDetection, doubt: _Doubt) -> bool:
+        """In a wholly new picture, or in front of the room. A picture that is uncovered comes with its wall."""
+        room, most = self._room, CONFIG.scenery.most
+        if doubt.since - room.renewed_at <= CONFIG.gate.whole_seconds + CONFIG.stream.max_gap_seconds:
+            return True
+        changed = room.changed(earlier := room.before(CONFIG.stream.max_gap_seconds))
+        columns, rows = (hand.joints / room.cell_wh).astype(int).clip(0, np.subtract(SIZE_WH, 1)).T
+        if changed[rows, columns].mean() < most:
+            return False
+        wider = Box.around(*hand.box.centre, TRACKER_CONTEXT * hand.box.width, TRACKER_CONTEXT * hand.box.height)
+        inside, around = changed[room.cells(hand.box)], changed[room.cells(wider)]
+        is_in_front = around.sum() - inside.sum() <= (1 - most) * (around.size - inside.size)
+        return bool(is_in_front) and room.stood_still(earlier)
+
+    def _has_moved(self, hand: HandDetection, doubt: _Doubt, frame_bgr: Image) -> bool:
+        """Since its last sighting, which is renewed when it is old, or the room has moved."""
+        now, then, shift = self._room.now, doubt.sighting, 0j
+        if then:
+            shift = complex(*hand.box.centre) - complex(*then.detection.box.centre)
+            if abs(shift) < CONFIG.scoring.spot_size * hand.box.side:  # too little for boxes to tell
+                may_fire = hand.likeliest >= CONFIG.scoring.hopeless
+                shift = _tremor(then.detection, then.frame_bgr, frame_bgr) if may_fire else 0
+            if shift and _is_against_the_room(shift, then, self._room.cell_wh, frame_bgr):
+                return True
+        if not then or shift or now.seconds - then.view.seconds > CONFIG.tracking.remembered_seconds:
+            doubt.sighting = _Sighting(hand, now, frame_bgr.copy())
+        return False
+
+
+def _is_against_the_room(shift: complex, then: _Sighting, cell_wh: tuple[float, float], now_bgr: Image) -> bool:
+    """By the corners outside the hand. People move among them, so it is enough that some stood still."""
+    hand, points = then.detection.box.square(1.2), (then.view.corners() + 0.5) * cell_wh
+    points = points[((points < hand[:2]) | (points > hand[2:])).any(1)]
+    moves = _flow(then.frame_bgr, now_bgr, Box(0, 0, *now_bgr.shape[1::-1]), points, 640) @ (1, 1j)
+    found, few = moves[np.isfinite(moves)], 1 - CONFIG.scenery.most
+    still, along = (np.count_nonzero(np.abs(found - one) < abs(shift) / 2) for one in (0, shift))
+    return still >= few * len(moves) or (along < few * len(found) and len(found) >= few * len(moves))
+
+
+def _coincide(one: Box, other: Box) -> bool:
+    return one.intersection(other).area > CONFIG.tracking.same_overlap * max(one.area, other.area)
+
+
+def _tremor(hand: HandDetection, then_bgr: Image, now_bgr: Image) -> complex:
+    """How far its joints have moved, as x + iy. 0 if that is too little, or much of the hand has been covered."""
+    limits, side = CONFIG.scenery, hand.box.side
+    moves = _flow(then_bgr, now_bgr, hand.box.square(TRACKER_CONTEXT), hand.joints, 96)
+    found = moves[np.isfinite(moves[:, 0])]
+    shift = complex(*np.median(found, 0)) if len(found) >= limits.most * len(moves) else 0
+    return shift if abs(shift) > limits.tremor * max(side, 64) else 0
