@@ -18,7 +18,7 @@ from handcue.app.state import Messages, Mode, State
 from handcue.app.support import home
 from handcue.inference import Result
 from handcue.inference.captures.capture import HAND_SIZE, Files, Moment, hand_window
-from handcue.inference.captures.shown import HandPicker, Shown
+from handcue.inference.captures.shown import EarlierFrames, HandPicker, Shown
 from handcue.inference.captures.store import CaptureStore
 from handcue.inference.geometry import Image, cut
 from handcue.inference.ring import FRAMES
@@ -40,7 +40,7 @@ class Captures(QObject):
         self._state, self._settings, self._verdicts = state, settings, Verdicts(mask_model)
         self._mode = state.mode
         self._picker = lru_cache(1)(HandPicker)  # by model
-        self._first_frame: Image | None = None  # of this spell of capturing or teaching
+        self._earlier = EarlierFrames()  # of this spell of capturing or teaching
         self._blind = 0  # looks to come whose four frames reach back into a pause
         self.library = library = CaptureLibrary(CaptureStore(home.captures_folder()), messages)
         self.doubts = Doubts(library)
@@ -69,9 +69,9 @@ class Captures(QObject):
             self.caption.emit("")
             return
         if self._state.mode is Mode.TEACHING:
-            self.teaching.see(self._pick(result, moment), seconds)
+            self.teaching.see(self._pick(result, moment, seconds), seconds)
             return
-        own = self._pick(result, moment).moment if self._state.mode is Mode.CAPTURING else moment
+        own = self._pick(result, moment, seconds).moment if self._state.mode is Mode.CAPTURING else moment
         self.recorder.see(own, seconds)
         self.round.see(own, seconds)
         self.corrections.see(result, moment)
@@ -91,11 +91,9 @@ class Captures(QObject):
         self.recording_offers.close()
         self.library.close()
 
-    def _pick(self, result: Result, moment: Moment) -> Shown:
+    def _pick(self, result: Result, moment: Moment, seconds: float) -> Shown:
         frame = moment.frames[-1]
-        if self._first_frame is None or self._first_frame.shape != frame.shape:
-            self._first_frame = frame
-        shown = self._picker(self.library.model).pick(moment, result.people, self._first_frame)
+        shown = self._picker(self.library.model).pick(moment, result.people, self._earlier.update(frame, seconds))
         if self._state.mode is Mode.TEACHING:
             hand = shown.moment.hand if shown.raised else None
         else:
@@ -106,7 +104,7 @@ class Captures(QObject):
     def _follow_state(self) -> None:
         before, self._mode = self._mode, self._state.mode
         if self._mode is not before:
-            self._first_frame = None
+            self._earlier = EarlierFrames()
         if before is Mode.CAPTURING and self._mode is not Mode.CAPTURING:
             self.round.stop()
             self.recorder.clear()

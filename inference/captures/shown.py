@@ -14,11 +14,12 @@ from handcue.inference.gestures import NO_HAND
 from handcue.inference.models.runtime import model_paths
 from handcue.inference.models.tracker import Tracker
 from handcue.inference.models.verifier import Verifier
-from handcue.inference.results import Hand, Person
+from handcue.inference.results import Hand, Ignored, Person
 
 MIN_SIZE = 0.6  # of the nearest head's; `benchmarks/shown.py` prints how few real hands are smaller
 MAX_DROP = 3  # head sizes under the face's centre; a hand that is lower hangs, or lies on the desk
 UNMOVED = 0.995  # correlation of a box's pixels with what was there before; a hand that is held still drifts more
+EARLIER_SECONDS = 1.5  # at least, between those two looks
 CHANGED_LEVELS, CHANGED_CELLS = 16, 4  # of a frame's 32 x 18 cells, from which something in it has moved
 
 
@@ -43,6 +44,21 @@ def _is_scenery(box: Box, frame_bgr: Image, earlier_bgr: Image) -> bool:
     return bool(np.count_nonzero(cv2.absdiff(now, then).max(2) > CHANGED_LEVELS) >= CHANGED_CELLS)
 
 
+class EarlierFrames:
+    """The first frame, and one from a few seconds ago, in case the camera has moved since."""
+
+    def __init__(self) -> None:
+        self._frames: list[Image] = []
+        self._due = 0.0
+
+    def update(self, frame_bgr: Image, seconds: float) -> list[Image]:
+        if not self._frames or self._frames[0].shape != frame_bgr.shape:
+            self._frames, self._due = [frame_bgr] * 3, seconds + EARLIER_SECONDS
+        elif seconds >= self._due:
+            self._frames, self._due = [self._frames[0], self._frames[2], frame_bgr], seconds + EARLIER_SECONDS
+        return self._frames[:2]
+
+
 class HandPicker:
     """It asks the networks about every hand, which recognition does not, so it is for capturing and teaching only."""
 
@@ -54,13 +70,13 @@ class HandPicker:
         """Neither network finds it likelier to be something else."""
         return all(read(frame_bgr, box).poses[NO_HAND] < 0.5 for read in (self._tracker.detect, self._verifier.read))
 
-    def pick(self, moment: Moment, people: Sequence[Person], earlier_bgr: Image | None = None) -> Shown:
-        """`people` has the nearest first. `earlier_bgr` is a frame of the same size from before the hand was shown."""
+    def pick(self, moment: Moment, people: Sequence[Person], earlier: Sequence[Image] = ()) -> Shown:
+        """`people` has the nearest first. `earlier` are frames of the same size from seconds or more ago."""
         frame, head = moment.frames[-1], people[0].head if people else None
 
         def counts(hand: Hand) -> bool:
             is_near = head is None or hand.box.side >= MIN_SIZE * head.side
-            is_scenery = earlier_bgr is not None and _is_scenery(hand.box, frame, earlier_bgr)
+            is_scenery = hand.ignored is Ignored.SCENERY or any(_is_scenery(hand.box, frame, one) for one in earlier)
             return is_near and not is_scenery and self.is_hand(frame, hand.box)
 
         def is_raised(hand: Hand) -> bool:
@@ -72,9 +88,9 @@ class HandPicker:
 
         own = sorted(filter(counts, moment.hands[-1]), key=prominence, reverse=True)
         others = tuple(hand.box for hand in moment.hands[-1] if hand not in own)
-        earlier = (
+        before = (
             tuple(hand for hand in hands if own and all(hand.box.overlap(box) < 0.5 for box in others))
             for hands in moment.hands[:-1]
         )
-        picked = replace(moment, hands=(*earlier, tuple(own)), passed_over=others)
+        picked = replace(moment, hands=(*before, tuple(own)), passed_over=others)
         return Shown(picked.about(own[0].box) if own else picked, sum(map(is_raised, own)))

@@ -1,11 +1,13 @@
 """`handcue evaluate`: how a model does on labelled pictures, clips and captures."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import sha256
 from itertools import compress
 from pathlib import Path
 
 from handcue.inference import HandcueError, Options
+from handcue.inference.io.files import write_atomically
 from handcue.inference.models.cnn3d import load_cnn3d
 from handcue.inference.models.runtime import model_paths
 from handcue.training.data.files import Warn
@@ -16,7 +18,8 @@ from handcue.training.evaluation.results import PERSON, Evaluation, Scores, cell
 from handcue.training.evaluation.trials import expected_gesture, run_trials
 
 SHIPPED = "shipped"
-TUNED_ON = "tuned_on"  # in a 3D-CNN's metadata: the fingerprints of the files that it was fine-tuned on
+TUNED_ON_FILE = "tuned_on.txt"  # in a model's folder: the fingerprints of the files that it was fine-tuned on
+TUNED_ON = "tuned_on"  # the same in the metadata of a 3D-CNN from release 0.3
 
 
 def fingerprint(file: LabelledFile) -> str:
@@ -25,7 +28,19 @@ def fingerprint(file: LabelledFile) -> str:
 
 
 def tuned_on(model: Path | None) -> set[str]:
-    return set(load_cnn3d(model_paths(model)["cnn3d"]).metadata.get(TUNED_ON, "").split())
+    stated = load_cnn3d(model_paths(model)["cnn3d"]).metadata.get(TUNED_ON, "").split()
+    path = model and (model if model.is_dir() else model.parent) / TUNED_ON_FILE
+    beside = path.read_text("ascii", "replace") if path and path.exists() else ""
+    return {*stated, *beside.split()}
+
+
+def note_tuned_on(out: Path, base: Path | None, files: Sequence[LabelledFile]) -> None:
+    """Lists in a new model's folder what it and its parents have seen, so that no test counts those files."""
+    prints = tuned_on(base)
+    for file in files:
+        with suppress(HandcueError):  # a file that cannot be read was not learned
+            prints.add(fingerprint(file))
+    write_atomically(out / TUNED_ON_FILE, "\n".join(sorted(prints)).encode())
 
 
 def check_columns(files: Sequence[LabelledFile], columns: Sequence[str]) -> None:

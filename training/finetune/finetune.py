@@ -15,7 +15,7 @@ from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.data.labels import listed
 from handcue.training.evaluation import memory as memories
 from handcue.training.evaluation import page, statistics
-from handcue.training.evaluation.evaluate import TUNED_ON, evaluate, fingerprint, tuned_on
+from handcue.training.evaluation.evaluate import TUNED_ON_FILE, evaluate, note_tuned_on
 from handcue.training.evaluation.head import Head, read_head, write_head
 from handcue.training.evaluation.memory import Memory
 from handcue.training.evaluation.trials import expected_gesture, run_trials
@@ -100,13 +100,13 @@ def _write_model(
     if strength < 1:
         yield f"Only {strength:.0%} of the change was kept, as more would lose gestures. {cause}"
 
-    prints = sorted(set(map(fingerprint, files)))
-    made = provenance(request.seed, sha256("".join(prints).encode()).hexdigest(), cnn3d.version)
+    note_tuned_on(request.out, base, files)
+    made = provenance(request.seed, sha256((request.out / TUNED_ON_FILE).read_bytes()).hexdigest(), cnn3d.version)
     for name, path in paths.items():
         metadata = {"provenance": json.dumps(made)}
         if name == "cnn3d":
-            metadata |= {"taught": json.dumps(taught), TUNED_ON: " ".join(sorted(tuned_on(base).union(prints)))}
-            metadata |= {"weight": str(cnn3d.weight), "hardened": json.dumps(cnn3d.is_hardened)}
+            metadata |= {"taught": json.dumps(taught), "weight": str(cnn3d.weight)}
+            metadata["hardened"] = json.dumps(cnn3d.is_hardened)
         if name in heads:
             write_head(path, heads[name], metadata, request.out / f"{name}.onnx")
         else:

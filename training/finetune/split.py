@@ -9,7 +9,7 @@ import numpy as np
 from handcue.training.data.labelled_file import LabelledFile
 from handcue.training.data.labels import listed
 
-HELD_OUT = (0.2, 0.5)  # the share of files that is wanted, and the most that one person with many may make it
+SHARE, MAX_SHARE = 0.2, 0.5  # of the files: what is wanted, and the most that one person with many may make it
 MIN_FOLDERS = 6  # fewer folders are as likely to be kinds of picture as people, and no kind may go unlearned
 
 
@@ -35,10 +35,10 @@ class Split(NamedTuple):
         return "\n".join(lines)
 
 
-def _people(files: Sequence[LabelledFile], rng: np.random.Generator) -> set[str]:
+def _people(files: Sequence[LabelledFile], share: float, rng: np.random.Generator) -> set[str]:
     """Those to hold out. Who taught a gesture is learned from."""
     sizes, teachers = Counter(file.person for file in files), {file.person for file in files if file.taught}
-    wanted, most = (share * len(files) for share in HELD_OUT)
+    wanted, most = share * len(files), MAX_SHARE * len(files)
     held: set[str] = set()
     count = 0
     for person in rng.permutation(sorted(sizes.keys() - teachers)).tolist():
@@ -48,23 +48,25 @@ def _people(files: Sequence[LabelledFile], rng: np.random.Generator) -> set[str]
     return held
 
 
-def _runs(files: Sequence[LabelledFile], rng: np.random.Generator) -> list[LabelledFile]:
-    """The first or last fifth of each folder's files, or of each prompt's. Only neighbours are near copies."""
+def _runs(files: Sequence[LabelledFile], share: float, rng: np.random.Generator) -> list[LabelledFile]:
+    """The first or last of each folder's files, or of each prompt's. Only neighbours are near copies."""
     kinds = defaultdict(list)
     for file in sorted(files, key=lambda one: one.path):
         if not file.taught:
             labels = file.pose, frozenset(hand.pose for hand in file.hands or () if not file.pose)
             kinds[file.path.parent, file.person, file.columns.get("prompt"), labels].append(file)
-    return [one for own in kinds.values() for one in own[:: rng.choice((1, -1))][: round(HELD_OUT[0] * len(own))]]
+    return [one for own in kinds.values() for one in own[:: rng.choice((1, -1))][: round(share * len(own))]]
 
 
-def hold_out(files: Sequence[LabelledFile], seed: int) -> Split:
-    """By whole people where they are known, or else by runs of files."""
+def hold_out(files: Sequence[LabelledFile], seed: int, most: int | None = None) -> Split:
+    """By whole people where they are known, or else by runs of files. A fifth, or about `most` if that is less."""
     rng = np.random.default_rng(seed)
+    share = min(SHARE, (most or len(files)) / max(sum(file.stands_alone for file in files), 1))
     trusts_folders = len({file.person for file in files if file.is_person_a_guess}) >= MIN_FOLDERS
     named = [file for file in files if file.person and (trusts_folders or not file.is_person_a_guess)]
-    people = _people(named, rng)
+    people = _people(named, share, rng)
     by_person = {file.path for file in named} if people else set()
     held = {file.path for file in named if file.person in people}
-    held |= {file.path for file in _runs([one for one in files if one.path not in by_person and one.stands_alone], rng)}
+    rest = [file for file in files if file.path not in by_person and file.stands_alone]
+    held |= {file.path for file in _runs(rest, share, rng)}
     return Split([file for file in files if file.path not in held], [file for file in files if file.path in held])

@@ -43,8 +43,8 @@ def test_a_picture_on_the_wall_is_passed_over_once_anything_else_has_moved(picke
     room = scene("hand_raise", x=480)
     frame = noisy(scene("peace", x=150, room=room), 1)
     moment = Moment((frame,) * 4, (recognizer.look(frame).hands,) * 4)
-    assert len(moment.hands[-1]) == len(picker.pick(moment, (), noisy(frame, 2)).moment.hands[-1]) == 2
-    assert [hand.gesture for hand in picker.pick(moment, (), noisy(room, 2)).moment.hands[-1]] == ["peace"]
+    assert len(moment.hands[-1]) == len(picker.pick(moment, (), [noisy(frame, 2)]).moment.hands[-1]) == 2
+    assert [hand.gesture for hand in picker.pick(moment, (), [noisy(room, 2)]).moment.hands[-1]] == ["peace"]
 
 
 def test_a_correction_stays_on_what_fired_when_that_is_marked_as_no_hand(recognizer):

@@ -36,3 +36,7 @@ def test_a_few_folders_are_no_people_so_each_is_learned_from_and_tested_on(seed)
 def test_many_folders_are_people():
     split = hold_out([file(f"p{who}", n, is_person_a_guess=True) for who in range(10) for n in range(5)], 0)
     assert len({one.person for one in split.held_out}) == 2 and "All files of these people" in str(split)
+
+
+def test_of_a_large_set_no_more_is_held_out_than_is_asked_for():
+    assert len(hold_out([file("", n) for n in range(900)], 0, most=50).held_out) == 50

@@ -90,7 +90,7 @@ def _layout(rows: Rows, folders: Collection[str]) -> tuple[list[str], Rows, int]
             above = rows[number - 1] if number else []
             return list(map(column_key, above)), rows[number:], files[0]
     if any(row[0] in folders and sum(map(bool, row)) == 2 for row in rows):  # a clip and its label, as Jester has it
-        return [], [row for row in rows if row[0].isdecimal() or row[0] in folders], 0
+        return [], [row for row in rows if row[0][:1].isdecimal() or row[0] in folders], 0
     return None
 
 
