@@ -29,8 +29,7 @@ class HandObservation:
     cnn3d: Scores = field(default_factory=dict)
     movement: Scores = field(default_factory=dict)  # the 3D-CNN's: held, passing or waving
     verifier: tuple[Scores, ...] = ()  # of the hand, and maybe of its mirror image
-    motion: Scores = field(default_factory=dict)  # the motion model's
-    openness: float = 1  # the most that the tracker has lately taken it for a palm
+    motion: Scores = field(default_factory=dict)  # the motion model's, of a hand that has lately been open
     is_on_the_spot: bool = False  # it has stayed in one place for the length of a hold
     life: Life = Life.ALIVE
     embedding: bytes = b""  # float32, while the user has taught or corrected a pose

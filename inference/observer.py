@@ -6,7 +6,6 @@ A network may be left unasked where its answer could change nothing. Its answer 
 import math
 import os
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -17,6 +16,7 @@ from handcue.inference.models.cnn3d import Prediction, load_cnn3d
 from handcue.inference.models.embedding import embed
 from handcue.inference.models.motion import MotionModel, Trail
 from handcue.inference.models.runtime import model_paths, motion_path
+from handcue.inference.models.tracker import HandDetection
 from handcue.inference.models.verifier import Verifier
 from handcue.inference.observation import HandObservation, Observation, Scores
 from handcue.inference.results import Person
@@ -53,6 +53,11 @@ class _Memory:
     ring: Ring[Prediction] = field(default_factory=Ring)
     verdict: _Verdict | None = None
     still_since: float = math.inf
+
+    def settles(self, is_still: bool, seconds: float) -> bool:
+        """Whether it has now been still for long enough to fire."""
+        self.still_since = min(self.still_since, seconds) if is_still else math.inf
+        return seconds - self.still_since >= CONFIG.triggering.held_seconds - CONFIG.stream.slack_seconds
 
 
 def _nearest_head(box: Box, people: tuple[Person, ...]) -> Box | None:
@@ -96,25 +101,24 @@ class Observer:
         motion: Scores = {}
         if seconds is not None:
             memory.trail.add(detection.joints, seconds)
-            motion = self._motion.read(memory.trail, _nearest_head(box, people))
-        joints, is_on_the_spot = tuple(map(tuple, detection.joints.tolist())), track.is_on_the_spot
-        tracked = partial(
-            HandObservation, track.id, box, joints, detection.poses,
-            motion=motion, openness=track.openness, is_on_the_spot=is_on_the_spot, life=track.life,
-        )  # fmt: skip
-        if detection.likeliest < CONFIG.scoring.hopeless and not (wanted.embeddings or self.cnn3d.taught):
-            memory.still_since = math.inf
-            return tracked()
-
-        prediction, movement = self._predict(frame_bgr, box, memory.ring, seconds)
-        if seconds is None:
-            memory.still_since = -math.inf
+            motion = self._motion.read(memory.trail, _nearest_head(box, people)) if track.was_open else {}
+        poses: Scores = {}
+        movement: Scores = {}
+        verdict: tuple[Scores, ...] = ()
+        embedding, is_on_the_spot = b"", track.is_on_the_spot
+        if detection.likeliest >= CONFIG.scoring.hopeless or wanted.embeddings or self.cnn3d.taught:
+            prediction, movement = self._predict(frame_bgr, box, memory.ring, seconds)
+            has_settled = seconds is None or memory.settles(is_on_the_spot or movement.get("held", 0) > 0.5, seconds)
+            if has_settled or memory.verdict:
+                verdict = self._verify(frame_bgr, detection, prediction, memory, has_settled, seconds or 0, wanted)
+            poses, embedding = prediction.poses, embed(detection, prediction).tobytes() if wanted.embeddings else b""
         else:
-            is_still = is_on_the_spot or movement.get("held", 0) > 0.5
-            memory.still_since = min(memory.still_since, seconds) if is_still else math.inf
-        verdict = self._verify(frame_bgr, detection.poses, prediction, memory, seconds or 0, wanted)
-        embedding = embed(detection, prediction).tobytes() if wanted.embeddings else b""
-        return tracked(prediction.poses, movement, verdict, embedding=embedding)
+            memory.still_since = math.inf
+        joints = tuple(map(tuple, detection.joints.tolist()))
+        return HandObservation(
+            track.id, box, joints, detection.poses, poses, movement, verdict, motion,
+            is_on_the_spot, track.life, embedding,
+        )  # fmt: skip
 
     def _predict(
         self, frame_bgr: Image, box: Box, ring: Ring[Prediction], seconds: float | None
@@ -128,10 +132,18 @@ class Observer:
         return prediction, prediction.movement if past else {}
 
     def _verify(
-        self, frame_bgr: Image, tracker: Scores, prediction: Prediction, memory: _Memory, seconds: float, wanted: Wanted
+        self,
+        frame_bgr: Image,
+        detection: HandDetection,
+        prediction: Prediction,
+        memory: _Memory,
+        has_settled: bool,
+        seconds: float,
+        wanted: Wanted,
     ) -> tuple[Scores, ...]:
         """The verifier costs the most. It is asked once a hand is still enough to fire, and its verdict is kept."""
-        limits, box, rough = CONFIG.scoring, prediction.box, self.fusion.mean(tracker, prediction.poses)
+        limits, box, tracker = CONFIG.scoring, detection.box, detection.poses
+        rough = self.fusion.mean(tracker, prediction.poses)
         if memory.verdict and not memory.verdict.fits(box, rough):
             memory.verdict = None
 
@@ -141,7 +153,6 @@ class Observer:
         def is_in_doubt(answers: tuple[Scores, ...]) -> bool:
             return 1 - limits.sure < best(self.fusion.mean(tracker, prediction.poses, answers)) < limits.sure
 
-        has_settled = seconds - memory.still_since >= CONFIG.triggering.held_seconds - CONFIG.stream.slack_seconds
         if has_settled and (not memory.verdict or seconds >= memory.verdict.expires) and best(rough) >= limits.hopeless:
             answers: tuple[Scores, ...] = (self._verifier.read(frame_bgr, box).poses,)
             if is_in_doubt(answers):

@@ -97,7 +97,7 @@ def score(
     hand: HandObservation, frame_width: int, fusion: Fusion, options: Options, own: Personalization
 ) -> ScoredHand:
     poses = fusion.scores(hand.tracker, hand.cnn3d, hand.verifier, options.disabled)
-    poses[WAVE] = hand.motion.get(WAVE, 0) * min(hand.openness / CONFIG.scoring.open_palm, 1)
+    poses[WAVE] = hand.motion.get(WAVE, 0)
     if _may_hide_little_finger(hand, frame_width):  # so one finger may be half of a rock sign
         poses["finger_raise"] = 0
     if not (own and hand.embedding):

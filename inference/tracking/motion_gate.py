@@ -5,13 +5,14 @@ import numpy as np
 
 from handcue.inference.config import CONFIG
 from handcue.inference.geometry import Box, Image
-from handcue.inference.tracking.room import beyond
+from handcue.inference.tracking.room import Room, beyond
 
 _PATCH, _NEIGHBOURS = np.ones((2, 2), np.uint8), np.ones((3, 3), np.uint8)
 
 
 class MotionGate:
-    def __init__(self) -> None:
+    def __init__(self, room: Room) -> None:
+        self._room = room
         self._remember(np.zeros((*CONFIG.gate.grid_wh[::-1], 3), np.uint8), float("-inf"))
         self._searched_whole = float("-inf")
         self._wanted: list[Box] = []
@@ -24,21 +25,22 @@ class MotionGate:
     def request_whole(self) -> None:
         self._searched_whole = float("-inf")
 
-    def wants_whole(self, frame_bgr: Image, seconds: float) -> bool:
+    def wants_whole(self) -> bool:
+        seconds, small = self._room.now
         if seconds - self._searched_whole < CONFIG.gate.whole_seconds:
             return False
         self._searched_whole, self._wanted = seconds, []
-        self._remember(cv2.resize(frame_bgr, CONFIG.gate.grid_wh), seconds)
+        self._remember(cv2.resize(small, CONFIG.gate.grid_wh), seconds)
         return True
 
-    def region(self, frame_bgr: Image, hands: list[Box], seconds: float) -> Box | None:
+    def region(self, hands: list[Box]) -> Box | None:
         """Where to search now, if anywhere."""
-        gate = CONFIG.gate
+        gate, (seconds, small) = CONFIG.gate, self._room.now
         waited = seconds + CONFIG.stream.slack_seconds - self._searched
         if waited < gate.search_seconds[min(len(hands), len(gate.search_seconds) - 1)]:
             return None
-        height, width = frame_bgr.shape[:2]
-        picture, cell_w, cell_h = cv2.resize(frame_bgr, gate.grid_wh), width / gate.grid_wh[0], height / gate.grid_wh[1]
+        width, height = self._room.size_wh
+        picture, cell_w, cell_h = cv2.resize(small, gate.grid_wh), width / gate.grid_wh[0], height / gate.grid_wh[1]
 
         def masked(changed: Image) -> Image:
             for boxes, value in (([hand.square(1.3) for hand in hands], 0), (self._wanted, 1)):

@@ -43,6 +43,7 @@ class View(NamedTuple):
 class Room:
     def __init__(self) -> None:
         self._views: deque[View] = deque()
+        self.size_wh = SIZE_WH  # of the frames
         self.is_one_picture = True  # every frame so far was the same, as no camera's are
         self.renewed_at = -math.inf  # when a wholly new picture last came
 
@@ -55,7 +56,7 @@ class Room:
         return min(self._views, key=lambda view: abs(self.now.seconds - seconds - view.seconds))
 
     def update(self, frame_bgr: Image, seconds: float) -> None:
-        small, self._size_wh = cv2.resize(frame_bgr, SIZE_WH), frame_bgr.shape[1::-1]
+        small, self.size_wh = cv2.resize(frame_bgr, SIZE_WH), (frame_bgr.shape[1], frame_bgr.shape[0])
         if self._views:
             last = self.now.small
             change = cv2.norm(small, last, cv2.NORM_L1) / small.size
@@ -80,7 +81,7 @@ class Room:
 
     @property
     def cell_wh(self) -> tuple[float, float]:
-        return self._size_wh[0] / SIZE_WH[0], self._size_wh[1] / SIZE_WH[1]
+        return self.size_wh[0] / SIZE_WH[0], self.size_wh[1] / SIZE_WH[1]
 
     def cells(self, box: Box) -> tuple[slice, slice]:
         """The rows and columns that a box of the frame covers."""

@@ -1,6 +1,7 @@
 """One hand over time."""
 
 import itertools
+import math
 from collections import deque
 from typing import NamedTuple
 
@@ -13,34 +14,35 @@ class _Point(NamedTuple):
     seconds: float
     x: float
     y: float
-    palm: float
 
 
 class Track:
     _ids = itertools.count()
 
     def __init__(self, detection: HandDetection, seconds: float) -> None:
-        self.id, self.life = next(self._ids), Life.ALIVE
+        self.id, self.life, self._open_at = next(self._ids), Life.ALIVE, -math.inf
         self._path: deque[_Point] = deque()
         self.move(detection, seconds)
 
     def move(self, detection: HandDetection, seconds: float) -> "Track":
         self.detection, self.seconds = detection, seconds
-        self._path.append(_Point(seconds, *detection.box.centre, detection.poses["hand_raise"]))
+        self._path.append(_Point(seconds, *detection.box.centre))
+        if detection.poses["hand_raise"] >= CONFIG.scoring.open_palm:
+            self._open_at = seconds
         while seconds - self._path[0].seconds > CONFIG.tracking.remembered_seconds:
             self._path.popleft()
         return self
 
     @property
-    def openness(self) -> float:
-        """The most that it has lately looked like a palm. A waving hand is sharp only at its turns."""
-        return max(point.palm for point in self._path)
+    def was_open(self) -> bool:
+        """It has lately looked like a palm. A waving hand is sharp only at its turns."""
+        return self.seconds - self._open_at <= CONFIG.tracking.remembered_seconds
 
     @property
     def is_on_the_spot(self) -> bool:
         """It was seen in one place, with no gap, for longer than a hold."""
         limit, xs, ys, later = CONFIG.scoring.spot_size * self.detection.box.side, [], [], self.seconds
-        for seconds, x, y, _ in reversed(self._path):
+        for seconds, x, y in reversed(self._path):
             if later - seconds > CONFIG.triggering.emoji_seconds:
                 break
             xs.append(x)

@@ -75,7 +75,7 @@ class Tracks:
 
     def interrupt(self) -> None:
         """After a gap in the frames: the hands are found anew."""
-        self._gate, self._arms = MotionGate(), Arms(self._room)
+        self._gate, self._arms = MotionGate(self._room), Arms(self._room)
         self._seen: list[Track] = []
         self._lost: list[Track] = []
 
@@ -107,10 +107,10 @@ class Tracks:
 
         if self._room.renewed_at == seconds:
             self._gate.request_whole()
-        if self._gate.wants_whole(frame_bgr, seconds):
+        if self._gate.wants_whole():
             found = search_whole(finder, frame_bgr, is_picture=False)
             people.update(found.heads, seconds, has_gone=is_uncovered)
-        elif region := self._gate.region(frame_bgr, hands, seconds):
+        elif region := self._gate.region(hands):
             before = people.in_view
             found, region = search_region(finder, frame_bgr, region, [one.head for one in people.known])
             people.update(found.heads, seconds, has_gone=lambda _: False)

@@ -70,7 +70,13 @@ def test_a_gesture_fires_again_after_a_short_pause_in_which_only_a_finger_moved(
 
 def test_a_hand_at_rest_is_looked_at_every_time_but_verified_seldom(recognizer, calls):
     assert len(fired(recognizer, [scene("peace")] * 40)) == 1
-    assert calls["verifier"] == 2 and calls["3D-CNN"] == calls["motion"] == 40 and calls["finder"] == 2
+    assert calls["verifier"] == 2 and calls["3D-CNN"] == 40 and calls["finder"] == 2
+
+
+@pytest.mark.parametrize(("pose", "is_asked"), [("hand_raise", True), ("ok", False), ("three", False)])
+def test_only_a_hand_that_has_been_open_can_wave(recognizer, calls, pose, is_asked):
+    reactions = fired(recognizer, [scene(pose, degrees=22 * np.sin(1.2 * n)) for n in range(20)])
+    assert ("wave" in [one.gesture for one in reactions]) == bool(calls["motion"]) == is_asked
 
 
 def test_the_verifier_is_not_asked_about_a_gesture_that_is_off(recognizer, calls):

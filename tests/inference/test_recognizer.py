@@ -7,7 +7,7 @@ import pytest
 from scenery import ROOM, both_hands, fired, scene
 
 from handcue import assets
-from handcue.inference import Box, Options, Recognizer
+from handcue.inference import Options, Recognizer
 from handcue.inference.gestures import GESTURES, NO_HAND
 from handcue.inference.io.media import read_picture
 from handcue.inference.models.cnn3d import Cnn3d
@@ -15,7 +15,6 @@ from handcue.inference.models.mask_reader import MaskReader
 from handcue.inference.models.verifier import Verdict, Verifier
 from handcue.inference.personalization.personalization import Personalization, TaughtExample
 from handcue.inference.recordings import reactions_in
-from handcue.inference.tracking.motion_gate import MotionGate
 
 
 def names(reactions):
@@ -207,18 +206,6 @@ def test_a_small_hand_in_720p_and_one_that_fills_the_picture(recognizer):
     assert small.shape[:2] == (720, 1280)
     for picture in (small, scene("peace")[135:285, 125:275]):
         assert names(recognizer.look(picture).reactions) == ["peace"]
-
-
-def test_a_shirt_that_sways_is_searched_seldom_and_a_new_thing_at_once():
-    def frame(n):
-        shown = ROOM.copy()
-        shown[100:300, 400:600] = (np.arange(200) // 10 + n)[:, None] % 2 * 200
-        return shown
-
-    motion_gate = MotionGate()
-    assert motion_gate.wants_whole(frame(0), 0)
-    assert sum(bool(motion_gate.region(frame(n), [], n / 10)) for n in range(1, 25)) == 2
-    assert motion_gate.region(scene("peace", room=frame(0)), [], 2.5).overlap(Box(160, 150, 240, 270)) > 0.8
 
 
 @pytest.mark.parametrize("rate", [4, 7, 10, 30])

@@ -45,9 +45,8 @@ def test_a_palm_at_the_turn_of_a_slow_swing_is_not_raised():
     assert play([[hand("hand_raise", motion={"swing": 0.9})]] * 20) == []
 
 
-def test_only_a_hand_that_has_been_open_waves():
-    swinging = hand("none", **MOVING, verifier=(), motion={"wave": 0.99})
-    assert play([[swinging]] * 20) == [(1, "wave")] and play([[replace(swinging, openness=0.05)]] * 20) == []
+def test_a_wave_needs_no_pose_and_no_verdict():
+    assert play([[hand("none", **MOVING, verifier=(), motion={"wave": 0.99})]] * 20) == [(1, "wave")]
 
 
 def test_one_finger_is_no_raise_if_the_little_finger_may_be_out_of_the_picture():
