@@ -1,4 +1,4 @@
-"""The gallery with 10,000 captures, a start with taught gestures, and what blurring leaves of faces."""
+"""The gallery with 10,000 captures and an undo of them all, a start with taught gestures, and what blurring leaves of faces."""
 
 import argparse
 import contextlib
@@ -7,6 +7,7 @@ import os
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -22,8 +23,10 @@ from handcue.app.ui.captures.gallery import Gallery
 from handcue.app.ui.widgets.theme import apply_theme
 from handcue.inference import Recognizer
 from handcue.inference.captures import capture as captures
+from handcue.inference.captures import edits
 from handcue.inference.captures.blur import outlines, sure_hands
 from handcue.inference.captures.capture import Entry, Files, Moment, Role
+from handcue.inference.captures.edits import Edit
 from handcue.inference.captures.store import CaptureStore
 from handcue.inference.io import media
 from handcue.inference.models.embedding import PoseEmbedder
@@ -74,6 +77,15 @@ def review(store: CaptureStore) -> None:
     library.close()
 
 
+def large_undo(store: CaptureStore) -> None:
+    edit, started = Edit(store), time.monotonic()
+    with timed(f"deleting {GALLERY:,}"):
+        edit.do(partial(edits.delete, entry) for entry in store.entries())
+    with timed("undoing that"):
+        edit.undo()
+    print(f"{len(store.entries()):,} are back, after {time.monotonic() - started:.0f} s in all")
+
+
 def blurring(path: Path) -> None:
     look = Recognizer().look
     pictures = (entry.still() for entry in entries(path, print) if media.is_picture(entry.path))
@@ -100,7 +112,9 @@ def main() -> None:
             for start in ("the first start", "a later start"):
                 with timed(f"{start} enrols 20 taught gestures"):
                     enrol(store, PoseEmbedder(), print)
-        review(filled(Path(folder), Role.SAMPLE, GALLERY, drafts))
+        with filled(Path(folder), Role.SAMPLE, GALLERY, drafts) as store:
+            review(store)
+            large_undo(store)
 
 
 if __name__ == "__main__":

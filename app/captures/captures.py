@@ -17,12 +17,13 @@ from handcue.app.settings_store import SettingsStore
 from handcue.app.state import Messages, Mode, State
 from handcue.app.support import home
 from handcue.inference import Result
-from handcue.inference.captures.capture import HAND_SIZE, Files, Moment, hand_window
+from handcue.inference.captures.capture import HAND_SIZE, Files, Moment
 from handcue.inference.captures.shown import EarlierFrames, HandPicker, Shown
 from handcue.inference.captures.store import CaptureStore
-from handcue.inference.geometry import Image, cut
+from handcue.inference.geometry import cut
 from handcue.inference.ring import FRAMES
 
+LIVE_CONTEXT = 1.3  # hand sizes
 PAUSED = "Paused: nothing is captured until you resume."
 
 
@@ -98,7 +99,7 @@ class Captures(QObject):
             hand = shown.moment.hand if shown.raised else None
         else:
             hand = shown.moment.best_first(self.round.label or self.recorder.label).hand
-        self.hand_shown.emit(cut(frame, hand_window(hand.box, frame), HAND_SIZE) if hand else None)
+        self.hand_shown.emit(cut(frame, hand.box.square(LIVE_CONTEXT), HAND_SIZE) if hand else None)
         return shown
 
     def _follow_state(self) -> None:

@@ -15,7 +15,7 @@ from handcue.inference import HandcueError
 from handcue.inference.background import Background
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import Entry, Files, Moment, Role
-from handcue.inference.gestures import NONE
+from handcue.inference.gestures import NONE, title
 
 BURST_GAP_SECONDS = 0.4
 _NO_PICTURE = "There is no picture yet."
@@ -123,6 +123,9 @@ class Recorder(QObject):
             label = captures.clean_label(self.label)
             if moment.hand is None and (label in self._state.gestures or names_a_gesture(label)):
                 raise HandcueError(f"no hand was found that is being shown, so it cannot be “{label}”")
+            unsure = (sure_gesture(label, hand.scores, self._state.gestures) for hand in moment.passed_over)
+            if moment.hand is None and (gesture := next(filter(None, unsure), "")):
+                raise HandcueError(f"“{title(gesture)}” is in view, but may be a picture. If it is your hand, move it")
             done = f"Stored as “{label}”. Ctrl+Z undoes this."
             self.store(moment, label, then=lambda: self._messages.status.emit(done))
         except HandcueError as error:

@@ -112,7 +112,7 @@ class Moment:
     frames: tuple[Image, ...]
     hands: tuple[tuple[Hand, ...], ...]
     mask: Image | None = None
-    passed_over: tuple[Box, ...] = ()  # what was found in the last frame, but is not this person's hand
+    passed_over: tuple[Hand, ...] = ()  # what was found in the last frame, but is not this person's hand
 
     @property
     def hand(self) -> Hand | None:
@@ -223,7 +223,7 @@ def rounded(scores: Mapping[str, float]) -> dict[str, float]:
 def encode(moment: Moment, model_version: str, **details: Any) -> Files:
     """`details` are further fields of the record."""
     boxes = [[Box(*np.round(hand.box, 1).tolist()) for hand in hands] for hands in moment.hands]
-    passed_over = [Box(*np.round(box, 1).tolist()) for box in moment.passed_over]
+    passed_over = [Box(*np.round(hand.box, 1).tolist()) for hand in moment.passed_over]
     scores = rounded(moment.hand.scores if moment.hand else {})
     record = Record(boxes=boxes, passed_over=passed_over, scores=scores, model_version=model_version, **details)
     files = {RECORD: record.encode(), **encode_frames(moment.frames, moment.hand.box if moment.hand else None)}

@@ -20,7 +20,7 @@ MIN_SIZE = 0.6  # of the nearest head's; `benchmarks/shown.py` prints how few re
 MAX_DROP = 3  # head sizes under the face's centre; a hand that is lower hangs, or lies on the desk
 UNMOVED = 0.995  # correlation of a box's pixels with what was there before; a hand that is held still drifts more
 EARLIER_SECONDS = 1.5  # at least, between those two looks
-CHANGED_LEVELS, CHANGED_CELLS = 16, 4  # of a frame's 32 x 18 cells, from which something in it has moved
+SAME_PICTURE = 0.5  # mean difference, in levels of 255; a camera's noise is more
 
 
 class Shown(NamedTuple):
@@ -37,26 +37,25 @@ def thumbnail(frame_bgr: Image, box: Box, cells: int = 12) -> np.ndarray:
 
 
 def _is_scenery(box: Box, frame_bgr: Image, earlier_bgr: Image) -> bool:
-    """It has not moved at all, though something else has."""
-    if thumbnail(frame_bgr, box, 24) @ thumbnail(earlier_bgr, box, 24) < UNMOVED:
-        return False
-    now, then = (cv2.resize(one, (32, 18), interpolation=cv2.INTER_AREA) for one in (frame_bgr, earlier_bgr))
-    return bool(np.count_nonzero(cv2.absdiff(now, then).max(2) > CHANGED_LEVELS) >= CHANGED_CELLS)
+    """It has not moved at all, and the source is a camera, not one picture that is shown again and again."""
+    is_unmoved = thumbnail(frame_bgr, box, 24) @ thumbnail(earlier_bgr, box, 24) >= UNMOVED
+    return bool(is_unmoved and cv2.absdiff(frame_bgr[::8, ::8], earlier_bgr[::8, ::8]).mean() > SAME_PICTURE)
 
 
 class EarlierFrames:
-    """The first frame, and one from a few seconds ago, in case the camera has moved since."""
+    """Keeps a frame from a few seconds ago."""
 
     def __init__(self) -> None:
         self._frames: list[Image] = []
         self._due = 0.0
 
     def update(self, frame_bgr: Image, seconds: float) -> list[Image]:
-        if not self._frames or self._frames[0].shape != frame_bgr.shape:
-            self._frames, self._due = [frame_bgr] * 3, seconds + EARLIER_SECONDS
-        elif seconds >= self._due:
-            self._frames, self._due = [self._frames[0], self._frames[2], frame_bgr], seconds + EARLIER_SECONDS
-        return self._frames[:2]
+        """That frame, once there is one."""
+        if self._frames and self._frames[0].shape != frame_bgr.shape:
+            self._frames = []
+        if not self._frames or seconds >= self._due:
+            self._frames, self._due = [*self._frames[-1:], frame_bgr], seconds + EARLIER_SECONDS
+        return self._frames[:-1]
 
 
 class HandPicker:
@@ -71,7 +70,7 @@ class HandPicker:
         return all(read(frame_bgr, box).poses[NO_HAND] < 0.5 for read in (self._tracker.detect, self._verifier.read))
 
     def pick(self, moment: Moment, people: Sequence[Person], earlier: Sequence[Image] = ()) -> Shown:
-        """`people` has the nearest first. `earlier` are frames of the same size from seconds or more ago."""
+        """`people` has the nearest first. `earlier` are frames of the same size from a few seconds ago."""
         frame, head = moment.frames[-1], people[0].head if people else None
 
         def counts(hand: Hand) -> bool:
@@ -87,9 +86,9 @@ class HandPicker:
             return is_raised(hand), hand.box.side * (2 - hand.box.centre[1] / len(frame))
 
         own = sorted(filter(counts, moment.hands[-1]), key=prominence, reverse=True)
-        others = tuple(hand.box for hand in moment.hands[-1] if hand not in own)
+        others = tuple(hand for hand in moment.hands[-1] if hand not in own)
         before = (
-            tuple(hand for hand in hands if own and all(hand.box.overlap(box) < 0.5 for box in others))
+            tuple(hand for hand in hands if own and all(hand.box.overlap(other.box) < 0.5 for other in others))
             for hands in moment.hands[:-1]
         )
         picked = replace(moment, hands=(*before, tuple(own)), passed_over=others)

@@ -3,6 +3,7 @@ from capturing import EMPTY_ROOM, moment
 
 from handcue.app.state import Mode
 from handcue.inference.captures.capture import MASK
+from handcue.inference.captures.shown import HandPicker
 
 
 def test_a_capture_has_its_label_person_sitting_and_silhouette(captures, play, settled, store):
@@ -58,3 +59,10 @@ def test_a_burst_can_be_stopped(captures, play, settled, parts, how):
         parts.state.fault = "It is unplugged."
     play(moment(), 2)
     assert len(settled()) == 1
+
+
+def test_a_sure_gesture_that_was_passed_over_is_not_stored_as_none(captures, play, settled, parts, monkeypatch):
+    monkeypatch.setattr(HandPicker, "is_hand", lambda *_: False)
+    play(moment("peace"))
+    captures.trigger()
+    assert settled() == [] and "“Peace” is in view" in parts.warnings[0]

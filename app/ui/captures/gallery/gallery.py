@@ -33,7 +33,7 @@ from handcue.inference.gestures import EMOJI, GESTURES, NONE, title
 
 DIGITS = dict(enumerate((NONE, *GESTURES[:9])))  # the label that each key gives
 SPLIT = [630, 530]  # of the width, between the thumbnails and the capture
-BOXES = "Click a box to give it the label, or drag to draw one."
+BOXES = "Click a box to label it, or draw one."
 KEYS = "← → move · 0 to 9 relabel · B next box · N not a hand · Delete · Enter enlarges"
 
 
