@@ -1,6 +1,5 @@
 """How a model was made, for its metadata."""
 
-import hashlib
 import os
 import shlex
 import subprocess
@@ -22,11 +21,6 @@ def _without_folders(word: str) -> str:
     """Models are passed on, and folders' names are private."""
     option, equals, value = word.partition("=") if word.startswith("--") else ("", "", word)
     return option + equals + (Path(value).name or value)
-
-
-def version_of(model: Path) -> str:
-    """As `Model.version` gives it."""
-    return hashlib.sha256(model.read_bytes()).hexdigest()[:12]
 
 
 def provenance(seed: int, data_digest: str, parent: str | None) -> dict[str, object]:

@@ -27,8 +27,8 @@ GENERATED_HANDS = 16000
 WORKER_SHARES = {"verifier": 0.35, "tracker": 0.17, "cnn3d": 0.17, "finder": 0.16, "generator": 0.1, "masks": 0.05}
 
 # `handcue train --from MODEL --deep`. A rate is a share of each filter's size.
-DEEP_FINDER = replace(FINDER, epochs=12, epoch_samples=5760, learning_rate=2e-3, weight_decay=0, keeps_last=True)
-DEEP_TRACKER = replace(TRACKER, epochs=12, epoch_samples=9600, learning_rate=2e-3, weight_decay=0, keeps_last=True)
+DEEP_FINDER = replace(FINDER, epochs=12, epoch_samples=4480, learning_rate=2e-3, weight_decay=0, keeps_last=True)
+DEEP_TRACKER = replace(TRACKER, epochs=12, epoch_samples=8960, learning_rate=2e-3, weight_decay=0, keeps_last=True)
 DEEP_CNN3D = replace(CNN3D, epoch_samples=2400, learning_rate=1e-3, weight_decay=0, keeps_last=True, time_share=1)
 DEEP_VERIFIER = replace(VERIFIER, epochs=16, epoch_samples=3840, learning_rate=1e-3, weight_decay=0, keeps_last=True)
 

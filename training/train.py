@@ -1,7 +1,7 @@
 """`handcue train`: from labelled pictures to the int8 models."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from handcue.inference.models.runtime import model_paths
 from handcue.training import mask_model, recipe
 from handcue.training.data.disk_list import DiskList
 from handcue.training.data.items import Item
@@ -29,7 +30,6 @@ from handcue.training.models.networks import Finder, Reader, Tracker
 from handcue.training.models.verifier import Verifier
 from handcue.training.motion.paths import real_paths
 from handcue.training.parallel import CAN_FORK, side_by_side
-from handcue.training.provenance import version_of
 from handcue.training.samplers.corpus import draw_hands_ahead, split_corpus
 from handcue.training.samplers.finder import finder_sample
 from handcue.training.samplers.samples import reader_sample, tracker_sample
@@ -101,12 +101,12 @@ def train(
     setup: Setup,
     find_joints: FindJoints,
     find_faces: FindJoints,
-    parents: Mapping[str, Path] | None = None,
+    parent: Path | None = None,
     takes: Sequence[Path] = (),
 ) -> None:
     """The pictures pass through memory in chunks, into a file in the run's folder.
 
-    With `parents`, each network goes on from its file there. `takes` are files of joints over time.
+    With a `parent` model, each network goes on from its file. `takes` are files of joints over time.
     """
     workers = default_workers(1) if setup.workers is None else setup.workers
     with torch_threads(1) if workers > 1 else nullcontext():  # its threads do not survive a fork
@@ -114,8 +114,8 @@ def train(
             with_faces(with_cut_outs(chunk, find_joints, workers), find_faces) for chunk in _in_chunks(pictures)
         )
         items = DiskList(setup.out, chain.from_iterable(labelled))
-        if parents:
-            split = split_corpus(items, PseudoLabeller(parents["finder"].parent), workers)
+        if parent:
+            split = split_corpus(items, PseudoLabeller(parent), workers)
         else:
             split = _enriched(items, setup, workers) if _RECOGNITION.keys() & networks else split_corpus(items)
     if takes and "cnn3d" in networks:
@@ -125,8 +125,8 @@ def train(
 
     def job(name: str, own_workers: int | None) -> None:
         own_setup = replace(setup, workers=own_workers)
-        if parents:
-            train_further(name, parents[name], Run(own_setup, data_digest, version_of(parents[name])), split)
+        if parent:
+            train_further(name, model_paths(parent)[name], own_setup, data_digest, split)
         else:
             _JOBS[name](Run(own_setup, data_digest), split)
 

@@ -8,10 +8,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils import parametrize
 
+from handcue.inference.gestures import NO_HAND
+from handcue.training.data.poses import POSES
 from handcue.training.export.graphs import Cnn3dGraph, FinderGraph, Graph, TrackerGraph, VerifierGraph
 from handcue.training.models.networks import Batch, keypoint_loss, pose_loss
 
-IMITATION = 0.5  # the teacher's share of the loss, where it agrees with the label
+IMITATION = 0.5  # the teacher's share of the loss, where it agrees with the label of a hand
 
 
 class _Scaled(nn.Module):
@@ -62,7 +64,7 @@ class Student(nn.Module):
         was_right = (possible.float() @ to_outputs).gather(1, old.argmax(1, keepdim=True))[:, 0] > 0
         scores = logits.float().softmax(1) @ to_outputs
         imitation = functional.kl_div((scores + 1e-7).log(), old, reduction="none").sum(1)
-        share = IMITATION * (was_right & ~possible.all(1))
+        share = IMITATION * (was_right & ~possible[:, POSES.index(NO_HAND)])
         return torch.lerp(pose_loss(logits + batch.get("bias", 0), possible), imitation, share)
 
 

@@ -1,6 +1,7 @@
 """A network's old self, run from its int8 file. It adds its answer to each sample, and thins out those that it knows.
 
-A sample that was kept by chance counts for as many as were dropped (`weight`), so the lesson stays the same.
+A sample that was kept by chance counts for as many as were dropped (`weight`), so the lesson stays the same. Its false
+alarms are too rare for that to mend them, so they are also sought out.
 """
 
 from collections.abc import Callable
@@ -19,10 +20,11 @@ from handcue.training.data.poses import OUTPUTS, poses_to_outputs
 from handcue.training.engine.batches import Corpus, Sampler
 from handcue.training.samplers.samples import Sample
 
+MISTAKE, TRIES = 0.25, 8  # a negative whose answer is this wrong is sought among so many
 SURELY_HARD = 0.3  # a sample whose answer is this wrong is always kept
 # Where the teacher sees less of a hand or a gesture, light, blur or a poor matte has mostly erased it. To learn
 # such a sample is to learn false alarms.
-ILLEGIBLE = 0.07
+ILLEGIBLE = 0.15
 Answer = (
     tuple[Sample, float] | None
 )  # what the teacher adds to a sample and how wrong it was (0 to 1), if it is legible
@@ -72,8 +74,14 @@ class Teacher:
     answer: Callable[[Path, Sample], Answer]
     path: Path
     easy_share: float  # that is kept. The costlier a step is beside a sample, the lower
+    mistake_share: float = 0  # of the samples: false alarms that are sought out
+    mistake_weight: float = 1
 
     def __call__(self, corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
+        for _ in range(TRIES * (rng.random() < self.mistake_share)):
+            sample = self.sampler(corpus, rng, True)
+            if (answered := self.answer(self.path, sample)) and answered[1] > MISTAKE:
+                return sample | answered[0] | {"weight": np.array(self.mistake_weight, np.float32)}
         while True:
             sample = self.sampler(corpus, rng, negative)
             if (answered := self.answer(self.path, sample)) is None:

@@ -39,6 +39,10 @@ def own_shard(values: list[T]) -> list[T]:
     return values[int(os.environ.get("RANK", 0)) :: int(os.environ.get("WORLD_SIZE", 1))]
 
 
+def is_first_process() -> bool:
+    return own_shard([True]) == [True]
+
+
 class _Batches(Dataset[Batch]):
     def __init__(self, sampler: Sampler, split: Split) -> None:
         self._sampler, self._split = sampler, split

@@ -24,7 +24,7 @@ from handcue.training.export.restore import from_int8
 from handcue.training.gan import generate, gesture_gan, goals, mixture, seeds
 from handcue.training.gan.seeds import Clip
 from handcue.training.harden import comparison
-from handcue.training.harden.examples import gesture_shown, read_examples, refuse_gesture
+from handcue.training.harden.examples import gesture_shown, read_examples, refuse_gesture, with_own_joints
 from handcue.training.harden.student import Student
 from handcue.training.labelling.joints import FindJoints
 from handcue.training.samplers.corpus import Corpus, split_corpus
@@ -97,7 +97,9 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
     old, graph = Recognizer(request.model), from_int8("cnn3d", model_paths(request.model)["cnn3d"])
     assert isinstance(graph, Cnn3dGraph)
     graph.metadata["hardened"] = "true"
-    examples = [] if request.poses else read_examples(request.examples, request.rules, kept, find_joints, warn)
+    examples = (
+        [] if request.poses else read_examples(request.examples, request.rules, kept, find_joints, warn, request.model)
+    )
     if not request.anyway and (gesture := gesture_shown(examples, old)) in kept:
         raise HandcueError(
             f"this pose looks like the gesture {gesture}, which the model is to keep. If it is another pose, add "
@@ -115,7 +117,7 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
 
     def generated(heading: str, jobs: list[generate.Job]) -> comparison.Batch:
         made = list(generate.paint(generator, jobs))
-        return comparison.Batch(heading, made, generate.shows_goal(made, find_joints))
+        return comparison.Batch(heading, made, generate.shows_goal(made, with_own_joints(find_joints, request.model)))
 
     def of_the_pose(count: int) -> list[generate.Job]:
         return [job for skeletons in by_pose for job in generate.in_pose(starts + own, skeletons, NONE, count, rng)]
@@ -125,7 +127,7 @@ def harden(request: Request, setup: Setup, find_joints: FindJoints, warn: Warn) 
 
     probe = generated("", of_the_pose(setup.count(HELD_BACK, 12)))
     if not (held_back := [clip[-1] for clip in good(probe)]):
-        raise HandcueError("the generator cannot draw this pose: MediaPipe recognised none of its pictures")
+        raise HandcueError("the generator cannot draw this pose: none of its pictures shows it")
     _check_that_it_fires(old, {"examples": shown, "generated pictures": held_back}, request.anyway)
 
     negatives = of_the_pose(setup.count(NEGATIVES, 16))

@@ -26,8 +26,17 @@ from handcue.training.synthesis.drawn_hand import SHAPES, draw_hand, skin_colour
 CROP_MAX_SIDE = 96  # a labelled picture this small is a crop that ends at the hand's box
 VALIDATION_ONE_IN = 20
 BACKGROUND_PIXELS = 24000  # a background is drawn once for each so many pixels, up to four times
-# Faces; cut-outs; hands in frames; those of them that nobody posed; hands that a model boxed; its false hands; redrawn.
-POOLS = ("face", "crop", "frame", "candid", "located", "false", "generated")
+POOLS = (
+    "face",
+    "crop",
+    "frame",  # hands in whole frames,
+    "candid",  # and those of them that nobody posed
+    "located",  # hands that a model boxed,
+    "false",  # what it took for a hand beside real ones,
+    "thing",  # and in pictures with none
+    "generated",
+)
+MISTAKES = {"thing": 0.8, "false": 0.2}
 DRAWN_HANDS = 16000
 DRAWN_POSES = (
     *SHAPES,
@@ -91,7 +100,7 @@ def _hands(item: Item, labeller: PseudoLabeller | None) -> dict[str, Sequence[An
             if all(face.square(1.5).overlap(annotation.box) < 0.1 for annotation in labelled.annotations)
         ]
         false = labeller.false_hands(labelled) if labeller else []
-        return {"frame": labelled.annotations, "face": faces, "false": false}
+        return {"frame": labelled.annotations, "face": faces, "false" if labelled.annotations else "thing": false}
     if labelled.matte is not None:
         return {"crop": labelled.annotations}
     if max(image.shape[:2]) <= CROP_MAX_SIDE:
@@ -129,7 +138,7 @@ class Corpus:
             return _hands(item, labeller), min(max(item.labelled.image[..., 0].size // BACKGROUND_PIXELS, 1), 4)
 
         for number, (by_pool, weight) in zip(numbers, parallel_map(examine, numbers, workers), strict=True):
-            if "false" in by_pool:  # so every hand in it is marked
+            if "face" in by_pool:  # so every hand in it is marked
                 (self._frames if by_pool["frame"] else self._empty).extend([number] * weight)
             for name, hands in by_pool.items():
                 self._pools[name].add(number, hands)
@@ -162,6 +171,10 @@ class Corpus:
 
     def has(self, pool: str) -> bool:
         return self._has_drawn if pool == "drawn" else bool(self._pools[pool])
+
+    @property
+    def has_mistakes(self) -> bool:
+        return any(map(self.has, MISTAKES))
 
     def bias(self, pool: str) -> np.ndarray:
         """For each of POSES, the log of how much more common it is in a pool than among the crops."""

@@ -7,8 +7,8 @@ import numpy as np
 from handcue.inference.geometry import Box
 from handcue.training.data.items import LabelledImage
 from handcue.training.samplers import scenes
-from handcue.training.samplers.corpus import Corpus
-from handcue.training.samplers.samples import SWUNG, Sample, filmed
+from handcue.training.samplers.corpus import MISTAKES, Corpus
+from handcue.training.samplers.samples import Sample, filmed, swung_share
 from handcue.training.synthesis import pasting
 from handcue.training.synthesis.pasting import log_uniform
 from handcue.training.synthesis.webcam_faults import swung
@@ -22,13 +22,13 @@ _Y, _X = (np.mgrid[: WINDOW // STRIDE, : WINDOW // STRIDE].astype(np.float32) + 
 def _backdrop(corpus: Corpus, rng: np.random.Generator, negative: bool) -> tuple[LabelledImage, int]:
     """A view of a real picture, and how many hands or decoys to paste on it."""
     subject = None if negative or rng.random() < 0.35 else corpus.subject(rng, {"frame": 1, "drawn": 1e-6})
-    if corpus.has("false") and rng.random() < (0.7 if negative else 0.35):
-        subject = corpus.subject(rng, {"false": 1})
+    if corpus.has_mistakes and rng.random() < (0.85 if negative else 0.2):
+        subject = corpus.subject(rng, MISTAKES)
     if subject and not scenes.is_cut_out(subject[0]):
         labelled, hand = subject
-        hand_px = np.clip(hand.box.side * log_uniform(rng, 0.35, 1.6), 16, 200)
+        hand_px = np.clip(hand.box.side * log_uniform(rng, 0.4, 1.7), 14, 200)
         affine = scenes.placement(hand, scenes.orient(hand, rng)[0], rng.uniform(0.15, 0.85, 2) * WINDOW, hand_px)
-        return scenes.view(labelled, affine, WINDOW), int(rng.integers(2))
+        return scenes.view(labelled, affine, WINDOW), 0 if negative else int(rng.integers(2))
     labelled = corpus.background(rng)
     affine = scenes.random_affine(labelled, WINDOW, min(labelled.image.shape[:2]) * log_uniform(rng, 0.3, 1.4), rng)
     return scenes.view(labelled, affine, WINDOW), int(rng.integers(2) if negative else rng.integers(1, 4))
@@ -65,7 +65,7 @@ def _scene(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Labelled
             hands += [] if is_decoy else [placed]
             if any(placed.box.intersection(face).area > 0.7 * face.area for face in scene.faces or ()):
                 scene = replace(scene, faces=None)
-        if rng.random() < SWUNG * (3 if hand.pose == "hand_raise" else 1):
+        if rng.random() < swung_share(hand.pose):
             image = swung(image, box, rng)
     return replace(scene, image=image, annotations=tuple(hands))
 

@@ -6,10 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from handcue.inference.gestures import NO_HAND
 from handcue.training.data.disk_list import empty_like
 from handcue.training.data.items import Annotation, Item, Subject
 from handcue.training.data.poses import poses_to_outputs, possible
 
+USUAL_SIDE = 70  # pixels
 RARITY_POWER = 0.4  # 0 would keep the shares of the poses, and 1 would make them equal
 
 
@@ -28,14 +30,14 @@ class Pool:
         """These hands of the picture at `number` in the items."""
         for hand in hands:
             self._pose_numbers.append(self._poses.setdefault(hand.pose, len(self._poses)))
-            self._sides.append(hand.box.side)
+            self._sides.append(USUAL_SIDE if hand.pose == NO_HAND else hand.box.side)
             self._hands.append((number, hand))
 
     @cached_property
     def _ends(self) -> np.ndarray:
         """A large hand shows more detail, and is nearer to what a webcam sees."""
         poses, sides = np.array(self._pose_numbers), np.array(self._sides, float)
-        return np.cumsum((sides / 70).clip(0.4, 1.5) ** 2 / np.bincount(poses).clip(100)[poses] ** RARITY_POWER)
+        return np.cumsum((sides / USUAL_SIDE).clip(0.4, 1.5) ** 2 / np.bincount(poses).clip(100)[poses] ** RARITY_POWER)
 
     @cached_property
     def log_shares(self) -> np.ndarray:

@@ -9,7 +9,7 @@ from handcue.inference.gestures import NO_HAND, NONE, OFF_BY_DEFAULT
 from handcue.training.data.items import JOINTS, Annotation, LabelledImage, Subject
 from handcue.training.data.poses import CURLED, UNKNOWN, possible
 from handcue.training.samplers import scenes
-from handcue.training.samplers.corpus import Corpus
+from handcue.training.samplers.corpus import MISTAKES, Corpus
 from handcue.training.samplers.scenes import Stage
 from handcue.training.synthesis.folding import sometimes_folded
 from handcue.training.synthesis.pasting import log_uniform
@@ -21,7 +21,7 @@ TRACKER_SIZE = 96
 READER_SIZE = 80
 HAND_PX = (26, 96)
 SHARES = {"crop": 0.55, "frame": 0.22, "candid": 0.04, "located": 0.02, "generated": 0.09, "drawn": 0.08}
-SWUNG, PAIRED = 0.1, 0.08  # shares of the tracker's samples: blurred by a swing, and touching a second hand
+PAIRED = 0.08  # share of the tracker's samples that touch a second hand
 # The most of a pose's height that the picture's top or bottom edge may hide, where that is more than usual.
 _HIDDEN_ABOVE = {"hand_raise": 0.45, "stop_inverted": 0.45, "four": 0.45, "idle": 0.45, NO_HAND: 0.45}
 _HIDDEN_BELOW = {"finger_raise": 0.45, "peace": 0.4, CURLED: 0.45, "thumb_down": 0.22, NO_HAND: 0.45}
@@ -33,6 +33,11 @@ def filmed(image: Image, rng: np.random.Generator) -> Image:
     return degrade(relight(image, rng), rng)
 
 
+def swung_share(pose: str) -> float:
+    """Of the samples that a wave blurs. Any other pose would only be a blob, like many things."""
+    return {"hand_raise": 0.35, "four": 0.2, NO_HAND: 0.08}.get(pose, 0.02)
+
+
 def choose_subject(
     corpus: Corpus, rng: np.random.Generator, shares: dict[str, float], negative: bool, handless: float = 1
 ) -> Subject | None:
@@ -40,8 +45,8 @@ def choose_subject(
 
     `handless` scales the share of samples that show no hand.
     """
-    if corpus.has("false") and rng.random() < handless * (0.7 if negative else 0.22):
-        return corpus.subject(rng, {"false": 0.9, "face": 0.1})
+    if corpus.has_mistakes and rng.random() < handless * (0.85 if negative else 0.15):
+        return corpus.subject(rng, MISTAKES | {"face": 0.05})
     if rng.random() < handless * (0.7 if negative else 0.1):
         return scenes.decoy(corpus, rng) if rng.random() < 0.2 else None
     for _ in range(_LOOK_ALIKE_TRIES):
@@ -107,7 +112,7 @@ def pose_targets(corpus: Corpus, pool: str, pose: str) -> Sample:
 
 def tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
     """The window around the finder's box, or the last frame's."""
-    pool, size = corpus.pool(rng, SHARES), round(log_uniform(rng, 34, 120))
+    pool, size = corpus.pool(rng, SHARES), round(log_uniform(rng, 38, 120))
     subject = choose_subject(corpus, rng, {pool: 1}, negative) or false_hand(corpus, rng)
     roughness = 1 if rng.random() < 0.5 else 0.35
     stage = Stage(corpus, subject, size, rng)
@@ -115,7 +120,7 @@ def tracker_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> 
     if stage.has_outline and hand.has_joints and rng.random() < PAIRED:
         if (paired := stage.with_other_hand(image, hand, True, rng)) is not None:
             image, hand = paired, replace(hand, pose=UNKNOWN)
-    elif rng.random() < SWUNG * (3 if hand.pose == "hand_raise" else 1):
+    elif rng.random() < swung_share(hand.pose):
         image = swung(image, hand.box, rng)
     image, window = filmed(image, rng), Box(0, 0, size, size)
     if rng.random() < 0.22:

@@ -40,19 +40,30 @@ def _train_alone(args: argparse.Namespace, problems: Problems) -> None:
 
 
 def _train(args: argparse.Namespace, problems: Problems) -> None:
-    from handcue.inference.models.runtime import model_paths
     from handcue.training.data.catalog import read_catalog
     from handcue.training.data.datasets import decoded
-    from handcue.training.engine.batches import own_shard
+    from handcue.training.data.labelled_file import LabelledFile
+    from handcue.training.deep.outcome import tested
+    from handcue.training.engine.batches import is_first_process, own_shard
+    from handcue.training.finetune.remember import remember
     from handcue.training.train import train
 
-    networks = args.only or list(RECOGNITION if args.deep else USUAL)
+    networks, setup = args.only or list(RECOGNITION if args.deep else USUAL), setup_from(args)
     _refuse_overwrites(args, networks)
     takes = [path for path in args.data if path.suffix.lower() == ".npz"]
     sources = [path for path in args.data if path not in takes] if args.only != ["masks"] else []
-    pictures = decoded(own_shard(read_catalog(sources, problems.add, label_rules(args))), problems.add)
-    parents = model_paths(named_model(args.base)) if args.deep else None
-    train(pictures, networks, setup_from(args), joint_finder(args), joint_finder(args, "faces"), parents, takes)
+    files = read_catalog(sources, problems.add, label_rules(args))
+
+    def learn(learned: list[LabelledFile], parent: Path | None = None) -> None:
+        pictures = decoded(own_shard(learned), problems.add)
+        train(pictures, networks, setup, joint_finder(args), joint_finder(args, "faces"), parent, takes)
+
+    if args.deep:
+        print(tested(learn, files, networks, named_model(args.base), setup, problems.add))
+        return
+    learn(files)
+    if set(networks) & set(RECOGNITION) and is_first_process():
+        remember(files, args.out, problems.add, args.seed, args.length)
 
 
 def _run(args: argparse.Namespace, problems: Problems) -> None:
