@@ -1,4 +1,4 @@
-"""The gallery with 10,000 captures and an undo of them all, a start with taught gestures, and what blurring leaves of faces."""
+"""The gallery with 10,000 captures, a large undo, a start with taught gestures, and what blurring leaves of faces."""
 
 import argparse
 import contextlib
