@@ -68,7 +68,7 @@ class People:
 class Scenery:
     tremor: float = 0.006  # hand sizes that a living hand moves against the room, however still it is held
     most: float = 0.7  # the share of a hand, or of the room, that speaks for the whole
-    same_picture: float = 0.2  # phase correlation of two frames, below which the second is a wholly new picture
+    same_picture: float = 0.5  # phase correlation of two frames, below which the second is a wholly new picture
 
 
 @dataclass(frozen=True)

@@ -26,10 +26,6 @@ def _agreement(then: Image, now: Image) -> float:
     return cv2.phaseCorrelate(*((grey - np.float32(grey.mean())) * _TAPER for grey in greys))[1]
 
 
-def _is_dark(small: Image) -> bool:
-    return max(cv2.mean(small)) < CONFIG.gate.changed_levels
-
-
 class View(NamedTuple):
     seconds: float
     small: Image
@@ -57,17 +53,21 @@ class Room:
 
     def update(self, frame_bgr: Image, seconds: float) -> None:
         small, self.size_wh = cv2.resize(frame_bgr, SIZE_WH), (frame_bgr.shape[1], frame_bgr.shape[0])
-        if self._views:
-            last = self.now.small
-            change = cv2.norm(small, last, cv2.NORM_L1) / small.size
-            self.is_one_picture &= change == 0
-            # Light that comes on shows what was there all along.
-            may_be_new = change > CONFIG.gate.changed_levels / 2 and not _is_dark(last)
-            if may_be_new and _agreement(last, small) < CONFIG.scenery.same_picture:
-                self.renewed_at = seconds
         self._views.append(View(seconds, small))
+        if len(self._views) > 1:
+            change = cv2.norm(small, self._views[-2].small, cv2.NORM_L1) / small.size
+            self.is_one_picture &= change == 0
+            if change > CONFIG.gate.changed_levels / 4 and self._is_new(self._views[-2]):
+                self.renewed_at = seconds
         while seconds - self._views[0].seconds > CONFIG.tracking.remembered_seconds:
             self._views.popleft()
+
+    def _is_new(self, last: View) -> bool:
+        """It is not the last picture moved, partly covered, or lit: light shows what was there all along."""
+        is_dark = max(cv2.mean(last.small)) < CONFIG.gate.changed_levels
+        if is_dark or _agreement(last.small, self.now.small) >= CONFIG.scenery.same_picture:
+            return False
+        return not self._keeps(self.now.corners(), last)
 
     def changed(self, since: View) -> Image:
         """For each cell, true or false."""
@@ -75,7 +75,10 @@ class Room:
 
     def stood_still(self, since: View) -> bool:
         """Whether the camera did. People move in the room, so it is enough that some of its corners are unchanged."""
-        columns, rows = since.corners().T
+        return self._keeps(since.corners(), since)
+
+    def _keeps(self, corners: np.ndarray, since: View) -> bool:
+        columns, rows = corners.T
         changed = cv2.dilate(self.changed(since).view(np.uint8), _NEIGHBOURS)[rows, columns]
         return bool(changed.sum() <= CONFIG.scenery.most * len(changed))
 

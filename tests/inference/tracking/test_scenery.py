@@ -32,6 +32,7 @@ PICTURES = {
     "panned into view": lambda: [moved(POSTER, x) for x in np.linspace(280, -280, 24).clip(0)],
     "slowly uncovered": lambda: [behind_someone(x) for x in np.linspace(440, -60, 30).clip(180).astype(int).tolist()],
     "uncovered at once": lambda: [behind_someone(440)] * 8 + [behind_someone(150)] * 14,
+    "half the picture is uncovered": lambda: [np.hstack([POSTER[:, :300], BLURRED[::-1, 300:]])] * 8 + [POSTER] * 12,
     "someone walks past": lambda: [behind_someone(x) for x in range(100, 1100, 35)],
     "the light comes on": lambda: [POSTER * 0] * 3 + [POSTER // 8] * 3 + [POSTER] * 12,
     "the exposure drifts": lambda: [lit(POSTER, light) for light in np.linspace(0.6, 1.2, 20)],
