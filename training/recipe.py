@@ -29,8 +29,10 @@ WORKER_SHARES = {"verifier": 0.35, "tracker": 0.17, "cnn3d": 0.17, "finder": 0.1
 # `handcue train --from MODEL --deep`. A rate is a share of each filter's size.
 DEEP_FINDER = replace(FINDER, epochs=12, epoch_samples=4480, learning_rate=2e-3, weight_decay=0, keeps_last=True)
 DEEP_TRACKER = replace(TRACKER, epochs=12, epoch_samples=8960, learning_rate=2e-3, weight_decay=0, keeps_last=True)
-DEEP_CNN3D = replace(CNN3D, epoch_samples=2400, learning_rate=1e-3, weight_decay=0, keeps_last=True, time_share=1)
-DEEP_VERIFIER = replace(VERIFIER, epochs=16, epoch_samples=3840, learning_rate=1e-3, weight_decay=0, keeps_last=True)
+DEEP_VERIFIER = replace(
+    VERIFIER, epochs=10, epoch_samples=2880, learning_rate=7e-4, weight_decay=0, keeps_last=True, mines=False
+)
+DEEP_CNN3D = replace(DEEP_VERIFIER, name="cnn3d", epochs=6, epoch_samples=2400, mixed_precision=True)
 
 # `handcue harden`
 HARDEN = Plan("hardened", epochs=5, epoch_samples=3200, batch=32, learning_rate=2e-4, weight_decay=0, mines=False)

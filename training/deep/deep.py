@@ -31,7 +31,7 @@ COURSES = {
     "finder": Course(recipe.DEEP_FINDER, students.FinderStudent, finder_sample, teachers.finder_answer, 0.5, 0.2, 3),
     "tracker": Course(recipe.DEEP_TRACKER, students.TrackerStudent, tracker_sample, teachers.tracker_answer, 0.5, 0.2),
     "cnn3d": Course(recipe.DEEP_CNN3D, students.Cnn3dStudent, sequence_sample, teachers.cnn3d_answer, 0.5),
-    "verifier": Course(recipe.DEEP_VERIFIER, students.VerifierStudent, verifier_sample, teachers.verifier_answer, 0.2),
+    "verifier": Course(recipe.DEEP_VERIFIER, students.VerifierStudent, verifier_sample, teachers.verifier_answer, 0.25),
 }
 
 

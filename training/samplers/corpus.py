@@ -47,7 +47,7 @@ DRAWN_POSES = (
     "rock",
     "call",
     "crossed",
-    *["thumb_up", "thumb_down", "rock"] * 2,
+    *["thumb_up", "thumb_down", "rock"] * 4,
 )
 
 

@@ -13,6 +13,12 @@ from handcue.training.data.poses import poses_to_outputs, possible
 
 USUAL_SIDE = 70  # pixels
 RARITY_POWER = 0.4  # 0 would keep the shares of the poses, and 1 would make them equal
+# Each of these gestures is also turned, folded or filled into a negative, and must still outnumber it. The data has
+# more of "call" and "mute" than their use warrants.
+EMPHASIS = {
+    "thumb_up": 1.8, "thumb_down": 1.8, "finger_raise": 2.2, "rock": 2, "ok": 1.5, "peace": 1.2, "hand_raise": 1.2,
+    "call": 0.7, "mute": 0.5,
+}  # fmt: skip
 
 
 class Pool:
@@ -37,7 +43,10 @@ class Pool:
     def _ends(self) -> np.ndarray:
         """A large hand shows more detail, and is nearer to what a webcam sees."""
         poses, sides = np.array(self._pose_numbers), np.array(self._sides, float)
-        return np.cumsum((sides / USUAL_SIDE).clip(0.4, 1.5) ** 2 / np.bincount(poses).clip(100)[poses] ** RARITY_POWER)
+        by_pose = (
+            np.array([EMPHASIS.get(pose, 1) for pose in self._poses]) / np.bincount(poses).clip(100) ** RARITY_POWER
+        )
+        return np.cumsum((sides / USUAL_SIDE).clip(0.4, 1.5) ** 2 * by_pose[poses])
 
     @cached_property
     def log_shares(self) -> np.ndarray:

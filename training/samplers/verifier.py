@@ -45,7 +45,7 @@ def _on_the_wall(corpus: Corpus, image: Image, box: Box, rng: np.random.Generato
 
 def verifier_sample(corpus: Corpus, rng: np.random.Generator, negative: bool) -> Sample:
     pool, size = corpus.pool(rng, SHARES), min(round(log_uniform(rng, 52, 220)), SIZE)
-    subject = samples.choose_subject(corpus, rng, {pool: 1}, negative, handless=0.45) or samples.false_hand(corpus, rng)
+    subject = samples.choose_subject(corpus, rng, {pool: 1}, negative, handless=0.35) or samples.false_hand(corpus, rng)
     stage = scenes.Stage(corpus, subject, size, rng)
     if stage.has_outline and rng.random() < 2 * HUNG:  # a real hand before a picture: its arm crosses the frame
         behind = Box.around(*rng.normal(size / 2, size / 12, 2), *rng.uniform(0.3, 0.55, 2) * size)

@@ -14,7 +14,7 @@ from handcue.training.data.poses import CURLED
 from handcue.training.synthesis.pasting import blend
 
 THUMB, INDEX, MIDDLE, RING, LITTLE = range(5)
-SHARE, RING_SHARE = 0.22, 0.3
+SHARE, RING_SHARE = 0.22, 0.45
 # What each pose becomes without these fingers.
 _FOLDS: dict[str, tuple[tuple[str, tuple[int, ...]], ...]] = {
     "thumb_up": ((CURLED, (THUMB,)),),
