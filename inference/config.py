@@ -46,6 +46,7 @@ class Tracking:
     max_hands: int = 8  # four people's
     min_hand_px: int = 22  # the networks were trained on no smaller hands; one of half this size is not tracked
     converged: float = 0.3  # hand sizes; a box that the tracker moved less needs no further pass
+    surely_no_hand: float = 0.9  # probability at which a box is given up without a further pass
     same_overlap: float = 0.55  # share of the smaller box, from which two boxes show one thing
     same_distance: float = 2  # its own sizes, within which a hand or a head that is found again is the same one
     remembered_seconds: float = 1.5  # for a hand that was lost, a wave that has paused, and the room behind an arm

@@ -46,7 +46,7 @@ class Tracker:
         for done in range(1, 4):
             detection = self.detect(frame_bgr, rough)
             rough, no_hand = detection.box, detection.poses[NO_HAND]
-            if no_hand > CONFIG.scoring.sure or rough.side < limits.min_hand_px / 2 or rough.area == 0:
+            if no_hand > limits.surely_no_hand or rough.side < limits.min_hand_px / 2 or rough.area == 0:
                 return None
             if done >= min_passes and detection.shift < limits.converged and no_hand < 0.5:
                 break

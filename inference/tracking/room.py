@@ -65,7 +65,8 @@ class Room:
     def _is_new(self, last: View) -> bool:
         """It is not the last picture moved, partly covered, or lit: light shows what was there all along."""
         is_dark = max(cv2.mean(last.small)) < CONFIG.gate.changed_levels
-        if is_dark or _agreement(last.small, self.now.small) >= CONFIG.scenery.same_picture:
+        is_after_a_gap = self.now.seconds - last.seconds > CONFIG.stream.max_gap_seconds
+        if is_dark or is_after_a_gap or _agreement(last.small, self.now.small) >= CONFIG.scenery.same_picture:
             return False
         return not self._keeps(self.now.corners(), last)
 

@@ -1,6 +1,5 @@
 """Tells a living hand from a picture or a statue: it arrives, or it moves while the room does not."""
 
-import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +15,8 @@ from handcue.inference.models.tracker import HandDetection
 from handcue.inference.observation import Life
 from handcue.inference.tracking.room import SIZE_WH, Room, View
 from handcue.inference.tracking.track import Track
+
+_HAND_PX, _FRAME_PX = 64, 640  # the sizes at which a hand's and the room's movement are measured
 
 
 def _flow(then_bgr: Image, now_bgr: Image, window: Box, points: np.ndarray, side_px: int) -> np.ndarray:
@@ -42,51 +43,49 @@ class _Sighting(NamedTuple):
 
 @dataclass
 class _Doubt:
+    """About a hand that has yet to show that it lives."""
+
     since: float
+    is_scenery: bool  # it has been still for long, or lies where such a hand did
     sighting: _Sighting | None = None
 
 
 class Scenery:
     def __init__(self, room: Room) -> None:
         self._room = room
-        self._pictures: deque[Box] = deque(maxlen=CONFIG.tracking.max_hands)  # where scenery was last seen
+        self._pictures: deque[Box] = deque(maxlen=CONFIG.tracking.max_hands)  # where scenery has been seen
         self._doubts: WeakKeyDictionary[Track, _Doubt] = WeakKeyDictionary()
         self._places: WeakKeyDictionary[Track, Box | None] = WeakKeyDictionary()  # the picture that each lies on
 
     def update(self, tracks: Sequence[Track], frame_bgr: Image) -> None:
         """Sets each track's `life`. A hand stays alive, unless the tracker slips from it onto a known picture."""
-        seconds = self._room.now.seconds
         for track in tracks:
-            picture = next((box for box in self._pictures if _coincide(box, track.detection.box)), None)
-            if track not in self._places or (picture and not self._places[track]):
-                self._doubts[track] = _Doubt(-math.inf if picture else seconds)
+            hand = track.detection
+            picture = next((box for box in self._pictures if _coincide(box, hand.box)), None)
+            if track not in self._places or picture not in (None, self._places[track]):
+                self._doubts[track] = _Doubt(self._room.now.seconds, is_scenery=picture is not None)
             if doubt := self._doubts.get(track):
-                picture = self._judge(track, doubt, picture, frame_bgr)
+                track.life = self._judge(track, doubt, frame_bgr)
+            if track.life is Life.SCENERY and picture is None and _may_fire(hand):
+                self._pictures.append(picture := hand.box)
             self._places[track] = picture
 
-    def _judge(self, track: Track, doubt: _Doubt, picture: Box | None, frame_bgr: Image) -> Box | None:
-        """Returns the picture that the hand now lies on, if any."""
-        room, hand, seconds = self._room, track.detection, self._room.now.seconds
-        if room.is_one_picture:
-            track.life = Life.ALIVE
-            if seconds - doubt.since > CONFIG.triggering.held_seconds:
+    def _judge(self, track: Track, doubt: _Doubt, frame_bgr: Image) -> Life:
+        hand, age = track.detection, self._room.now.seconds - doubt.since
+        if self._room.is_one_picture:  # it is shown on purpose, unless a camera's frames begin to differ
+            if age >= CONFIG.triggering.emoji_seconds:
                 del self._doubts[track]
-        elif (doubt.since > -math.inf and self._has_arrived(hand, doubt)) or self._has_moved(hand, doubt, frame_bgr):
-            track.life = Life.ALIVE
+            return Life.ALIVE
+        if (not doubt.is_scenery and self._has_arrived(hand, doubt.since)) or self._has_moved(hand, doubt, frame_bgr):
             del self._doubts[track]
-        elif seconds - doubt.since < CONFIG.tracking.remembered_seconds:
-            track.life = Life.UNKNOWN
-        else:
-            track.life, doubt.since = Life.SCENERY, -math.inf
-            if picture:
-                self._pictures.remove(picture)
-            self._pictures.append(picture := hand.box)
-        return picture
+            return Life.ALIVE
+        doubt.is_scenery |= age >= CONFIG.tracking.remembered_seconds
+        return Life.SCENERY if doubt.is_scenery else Life.UNKNOWN
 
-    def _has_arrived(self, hand: HandDetection, doubt: _Doubt) -> bool:
+    def _has_arrived(self, hand: HandDetection, found_at: float) -> bool:
         """In a wholly new picture, or in front of the room. A picture that is uncovered comes with its wall."""
         room, most = self._room, CONFIG.scenery.most
-        if doubt.since - room.renewed_at <= CONFIG.gate.whole_seconds + CONFIG.stream.max_gap_seconds:
+        if found_at - room.renewed_at <= CONFIG.tracking.remembered_seconds:
             return True
         changed = room.changed(earlier := room.before(CONFIG.stream.max_gap_seconds))
         columns, rows = (hand.joints / room.cell_wh).astype(int).clip(0, np.subtract(SIZE_WH, 1)).T
@@ -98,25 +97,25 @@ class Scenery:
         return bool(is_in_front) and room.stood_still(earlier)
 
     def _has_moved(self, hand: HandDetection, doubt: _Doubt, frame_bgr: Image) -> bool:
-        """Since its last sighting, which is renewed when it is old, or the room has moved."""
-        now, then, shift = self._room.now, doubt.sighting, 0j
-        if then:
-            shift = complex(*hand.box.centre) - complex(*then.detection.box.centre)
-            if abs(shift) < CONFIG.scoring.spot_size * hand.box.side:  # too little for boxes to tell
-                may_fire = hand.likeliest >= CONFIG.scoring.hopeless
-                shift = _tremor(then.detection, then.frame_bgr, frame_bgr) if may_fire else 0
-            if shift and _is_against_the_room(shift, then, self._room.cell_wh, frame_bgr):
-                return True
-        if not then or shift or now.seconds - then.view.seconds > CONFIG.tracking.remembered_seconds:
+        """Since its last sighting. That is renewed when it is old, looks different, or has moved with the room."""
+        now, then = self._room.now, doubt.sighting
+        shift = _shift(then, hand, frame_bgr) if then else None
+        if then and shift and _is_against_the_room(shift, then, self._room.cell_wh, frame_bgr):
+            return True
+        if not then or shift != 0 or now.seconds - then.view.seconds > CONFIG.tracking.remembered_seconds:
             doubt.sighting = _Sighting(hand, now, frame_bgr.copy())
         return False
+
+
+def _may_fire(hand: HandDetection) -> bool:
+    return hand.likeliest >= CONFIG.scoring.hopeless
 
 
 def _is_against_the_room(shift: complex, then: _Sighting, cell_wh: tuple[float, float], now_bgr: Image) -> bool:
     """By the corners outside the hand. People move among them, so it is enough that some stood still."""
     hand, points = then.detection.box.square(1.2), (then.view.corners() + 0.5) * cell_wh
     points = points[((points < hand[:2]) | (points > hand[2:])).any(1)]
-    moves = _flow(then.frame_bgr, now_bgr, Box(0, 0, *now_bgr.shape[1::-1]), points, 640) @ (1, 1j)
+    moves = _flow(then.frame_bgr, now_bgr, Box(0, 0, *now_bgr.shape[1::-1]), points, _FRAME_PX) @ (1, 1j)
     found, few = moves[np.isfinite(moves)], 1 - CONFIG.scenery.most
     still, along = (np.count_nonzero(np.abs(found - one) < abs(shift) / 2) for one in (0, shift))
     return still >= few * len(moves) or (along < few * len(found) and len(found) >= few * len(moves))
@@ -126,10 +125,16 @@ def _coincide(one: Box, other: Box) -> bool:
     return one.intersection(other).area > CONFIG.tracking.same_overlap * max(one.area, other.area)
 
 
-def _tremor(hand: HandDetection, then_bgr: Image, now_bgr: Image) -> complex:
-    """How far its joints have moved, as x + iy. 0 if that is too little, or much of the hand has been covered."""
-    limits, side = CONFIG.scenery, hand.box.side
-    moves = _flow(then_bgr, now_bgr, hand.box.square(TRACKER_CONTEXT), hand.joints, 96)
-    found = moves[np.isfinite(moves[:, 0])]
-    shift = complex(*np.median(found, 0)) if len(found) >= limits.most * len(moves) else 0
-    return shift if abs(shift) > limits.tremor * max(side, 64) else 0
+def _shift(then: _Sighting, hand: HandDetection, now_bgr: Image) -> complex | None:
+    """How far the hand has moved, as x + iy. 0 if that is too little to be sure of, and None if it looks different."""
+    limits, box = CONFIG.scenery, then.detection.box
+    if abs(shift := complex(*hand.box.centre) - complex(*box.centre)) >= CONFIG.scoring.spot_size * box.side:
+        return shift
+    if not _may_fire(hand):
+        return 0
+    window_px = round(TRACKER_CONTEXT * _HAND_PX)
+    moves = _flow(then.frame_bgr, now_bgr, box.square(TRACKER_CONTEXT), then.detection.joints, window_px)
+    if len(found := moves[np.isfinite(moves[:, 0])]) < limits.most * len(moves):
+        return None
+    shift = complex(*np.median(found, 0))
+    return shift if abs(shift) > limits.tremor * max(box.side, _HAND_PX) else 0

@@ -44,6 +44,7 @@ HANDS = {
     "it sweeps before a panning camera": lambda: [
         moved(scene("peace", x=400 - 60 * min(n, 3)), x=8 * min(n, 3)) for n in range(14)
     ],
+    "it rested, and then changed its pose": lambda: [scene("three")] * 17 + HANDS["it trembles"](),
     "it came in front of the room": lambda: [ROOM] * 6 + [scene("peace")] * 10,
     "it came with its person": lambda: [ROOM] * 4 + [
         scene("peace", x, room=behind_someone(x, ROOM)) for x in (110, 140, 170, *[200] * 12)
@@ -62,6 +63,11 @@ def test_a_picture_on_the_wall_does_not_fire(recognizer, case):
 @pytest.mark.parametrize("case", HANDS)
 def test_a_living_hand_fires(recognizer, case):
     assert [one.gesture for one in fired(recognizer, filmed(HANDS[case]()))] == ["peace"]
+
+
+def test_a_room_that_is_seen_anew_after_a_gap_is_no_new_picture(recognizer):
+    frames = filmed([BLURRED] * 3 + [POSTER] * 12)
+    assert not any(recognizer.feed(frame, n / 10 + 5 * (n >= 3)).reactions for n, frame in enumerate(frames))
 
 
 def test_one_picture_that_is_played_as_a_stream_fires(recognizer):
