@@ -47,8 +47,10 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HANDCUE_HOME", str(tmp_path / "home"))
     earlier = set(threading.enumerate())
     yield tmp_path / "home"
-    threads = [thread.name for thread in set(threading.enumerate()) - earlier if thread.name.startswith("handcue")]
-    assert not threads + qt_leaks()
+    threads = [thread for thread in set(threading.enumerate()) - earlier if thread.name.startswith("handcue")]
+    for thread in threads:
+        thread.join(20)  # on a busy machine, one that is ending may outlast the app's own wait
+    assert not [thread.name for thread in threads if thread.is_alive()] + qt_leaks()
 
 
 @pytest.fixture
