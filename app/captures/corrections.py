@@ -50,6 +50,9 @@ class Corrections(QObject):
             return
         reaction, moment = last
         self.withdrawn.emit(reaction)
+        if moment.hand is None or not moment.hand.box.overlap(reaction.box):  # an arm that is raised out of view
+            self._status.emit("Taken back. No hand was seen in it, so there is no pose to ignore from now on.")
+            return
         store = partial(self._store, reaction.gesture, moment, self._library.model_version, self._origin())
         pose_score = moment.hand.scores.get(reaction.gesture, 0) if moment.hand else 0
         if max(pose_score, reaction.score) >= CONFIDENT or reaction.gesture == WAVE:  # every wave has the same pose

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from handcue.inference.captures import capture as captures
 from handcue.inference.captures.capture import Entry, Files
@@ -20,7 +20,7 @@ def add(entry: Entry, files: Files, store: CaptureStore) -> Step:
 
 
 def delete(entry: Entry, store: CaptureStore) -> Step:
-    return _Restore(store.delete(entry))
+    return partial(_restore, store.delete(entry))
 
 
 def move(entry: Entry, to: Entry, store: CaptureStore) -> Step:
@@ -57,12 +57,9 @@ def in_turn(steps: Sequence[Step], store: CaptureStore) -> Step:
     return partial(in_turn, reverses)
 
 
-class _Restore(NamedTuple):
-    deleted: Deleted
-
-    def __call__(self, store: CaptureStore) -> Step:
-        store.restore(self.deleted)
-        return partial(delete, self.deleted.entry)
+def _restore(deleted: Deleted, store: CaptureStore) -> Step:
+    store.restore(deleted)
+    return partial(delete, deleted.entry)
 
 
 class Edit:
@@ -99,7 +96,8 @@ class Edit:
     def _reverse(self, is_undo: bool) -> list[str]:
         due = {number: step for number, (step, undoes) in enumerate(self._steps) if undoes == is_undo}
         errors = []
-        with self._store.restoring([step.deleted for step in due.values() if isinstance(step, _Restore)]):
+        deleted = [step.args[0] for step in due.values() if isinstance(step, partial) and step.func is _restore]
+        with self._store.restoring(deleted):
             for number, step in due.items():
                 try:
                     self._steps[number] = step(self._store), not is_undo

@@ -118,10 +118,12 @@ def by_gesture(labels: Sequence[str], new: Iterable[bool], old: Iterable[bool]) 
     pairs = defaultdict(list)
     for label, after, before in zip(labels, new, old, strict=True):
         pairs[label].append((int(before), int(after)))
-    return {
-        label: Recall(len(own), *map(sum, zip(*own, strict=True)), p=sign_flip_p([one - other for one, other in own]))
-        for label, own in sorted(pairs.items())
-    }
+
+    def counted(found: np.ndarray) -> Recall:
+        before, after = found.sum(0).tolist()
+        return Recall(len(found), before, after, sign_flip_p((found[:, 0] - found[:, 1]).tolist()))
+
+    return {label: counted(np.array(own)) for label, own in sorted(pairs.items())}
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ import pytest
 from capturing import moment
 
 from handcue.app.state import Mode
-from handcue.inference import Reaction
+from handcue.inference import Box, Reaction
 
 
 @pytest.fixture
@@ -44,3 +44,10 @@ def test_a_reaction_can_be_corrected_once_and_not_long_after(captures, fire, set
         fire("ok", 0.65)
     corrections.that_was_wrong()
     assert len(settled()) == 1 and parts.statuses.count("No recent reaction to correct.") == 2
+
+
+def test_a_reaction_with_no_hand_is_taken_back_and_blames_no_other_hand(captures, play, settled, parts):
+    captures.corrections.withdrawn.connect((withdrawn := []).append)
+    play(moment(), reactions=(Reaction("hand_raise", "", 0.7, 0, Box(250, 0, 300, 50)),))
+    captures.corrections.that_was_wrong()
+    assert len(withdrawn) == 1 and settled() == [] and "No hand was seen" in parts.statuses[-1]

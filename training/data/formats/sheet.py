@@ -97,7 +97,7 @@ def _layout(rows: Rows, folders: Collection[str]) -> tuple[list[str], Rows, int]
 def _flag(cell: str) -> bool | None:
     """None if it is neither 1 nor 0, in any spelling."""
     try:
-        return {1: True, 0: False}.get(numbers([{"true": 1, "false": 0, "": 0}.get(cell.casefold(), cell)])[0])
+        return {1.0: True, 0.0: False}.get(numbers([{"true": 1, "false": 0, "": 0}.get(cell.casefold(), cell)])[0])
     except DAMAGE:
         return None
 
