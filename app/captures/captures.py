@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from handcue.app.captures.corrections import Corrections, Question
 from handcue.app.captures.doubts import Doubts
 from handcue.app.captures.guided import GuidedRound
-from handcue.app.captures.library import CaptureLibrary, Model
+from handcue.app.captures.library import CaptureLibrary
 from handcue.app.captures.offers import CameraOffers, RecordingOffers
 from handcue.app.captures.recorder import Recorder
 from handcue.app.captures.teaching import Teaching
@@ -41,7 +41,7 @@ class Captures(QObject):
         super().__init__()
         self._state, self._settings, self._verdicts = state, settings, Verdicts(mask_model)
         self._mode = state.mode
-        self._picker: Callable[[Model], HandPicker] = lru_cache(1)(HandPicker)  # by model
+        self._picker: Callable[..., HandPicker] = lru_cache(1)(HandPicker)  # by model
         self._earlier = EarlierFrames()  # of this spell of capturing or teaching
         self._blind = 0  # looks to come whose four frames reach back into a pause
         self.library = library = CaptureLibrary(CaptureStore(home.captures_folder()), messages)

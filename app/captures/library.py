@@ -67,7 +67,7 @@ class CaptureLibrary(QObject):
         self._tasks = TaskQueue()
         self._tasks.failed.connect(messages.warning)
         self._warned: set[str] = set()  # task thread
-        self._recognizer: Callable[[Model], Recognizer] = lru_cache(1)(Recognizer)  # task thread; by model
+        self._recognizer: Callable[..., Recognizer] = lru_cache(1)(Recognizer)  # task thread; by model
 
     def use_model(self, model: Model, version: str) -> None:
         self.model, self.model_version = model, version
