@@ -12,10 +12,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 
 from handcue import assets
+from handcue.app.pipeline.rendering import Painter
 from handcue.app.reactions.effects import EFFECTS
 from handcue.app.reactions.overlay import Burst, Overlay
 from handcue.app.reactions.reactions import Reactions
-from handcue.app.reactions.renderer import paint_on_frame
 from handcue.inference import Recognizer
 from handcue.inference.io import media
 
@@ -36,7 +36,7 @@ def _firings() -> dict[str, tuple[np.ndarray, Burst]]:
 
 
 def _cell(frame: np.ndarray, overlay: Overlay, seconds: float) -> QImage:
-    paint_on_frame(frame := frame.copy(), overlay, seconds)
+    frame = cv2.cvtColor(Painter().paint(frame, overlay, seconds), cv2.COLOR_YUV2BGR_I420)
     small = cv2.resize(frame, CELL_WH, interpolation=cv2.INTER_AREA)
     return QImage(small.data, *CELL_WH, 3 * CELL_WH[0], QImage.Format.Format_BGR888).copy()
 

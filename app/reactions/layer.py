@@ -116,11 +116,12 @@ def render_layer(overlay: Overlay, size_wh: tuple[int, int], seconds: float, beh
     if x1 <= x0 or y1 <= y0:
         return None
     shapes = [_in_yuv(shape) for shape in shapes]
-    if isinstance(first := shapes[0], Wash) and first.opacity == 1:  # copying it saves clearing and blending
-        yuva, shapes = pixels(first.image(width, height))[:y1, :x1].copy(), shapes[1:]
-    else:
-        yuva = np.zeros((y1 - y0, x1 - x0, 4), np.uint8)
-    image = _as_image(yuva)
+    image = _as_image(yuva := np.empty((y1 - y0, x1 - x0, 4), np.uint8))
+    ground = QColor(0, 0, 0, 0)
+    if isinstance(first := shapes[0], Wash):  # filling with it saves clearing and blending
+        ground, shapes = QColor(first.colour), shapes[1:]
+        ground.setAlphaF(ground.alphaF() * first.opacity)
+    image.fill(ground)
     with QPainter(image) as painter:
         paint_shapes(painter, QRectF(-x0, -y0, width, height), shapes)
     return Layer.of(yuva, x0, y0, size_wh)

@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter
+from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from handcue.app.reactions.effects import EFFECTS
 from handcue.app.reactions.layout import shapes_at
 from handcue.app.reactions.overlay import Burst, Overlay
 from handcue.app.reactions.placement import usual_head
 from handcue.app.reactions.shapes import Shape, View
-from handcue.inference.geometry import Image
 
 PREVIEW_PAUSE_SECONDS = 0.4
 
@@ -27,29 +26,26 @@ def paint_shapes(painter: QPainter, area: QRectF, shapes: Iterable[Shape], mirro
     painter.restore()
 
 
-def paint_overlay(painter: QPainter, area: QRectF, overlay: Overlay, seconds: float, mirrored: bool) -> None:
-    """`area` is where the camera's picture lies."""
+def paint_overlay(
+    painter: QPainter, area: QRectF, overlay: Overlay, seconds: float, mirrored: bool, behind: bool = False
+) -> None:
+    """What lies in front of people, or else behind them. `area` is where the camera's picture lies."""
     if overlay.is_visible(seconds) and not area.isEmpty():
-        paint_shapes(painter, area, shapes_at(overlay, area.width() / area.height(), seconds), mirrored)
-
-
-def paint_on_frame(canvas_bgr: Image, overlay: Overlay, seconds: float) -> None:
-    if overlay.is_visible(seconds):
-        height, width = canvas_bgr.shape[:2]
-        image = QImage(canvas_bgr.data, width, height, 3 * width, QImage.Format.Format_BGR888)
-        with QPainter(image) as painter:
-            paint_overlay(painter, QRectF(image.rect()), overlay, seconds, mirrored=False)
+        paint_shapes(painter, area, shapes_at(overlay, area.width() / area.height(), seconds, behind), mirrored)
 
 
 def paint_preview(
     painter: QPainter, area: QRectF, effect: str, emoji: str, seconds: float, reduce_motion: bool = False
 ) -> None:
     """Plays an effect again and again over a plain figure."""
+    overlay = Overlay((Burst(emoji, effect, 0),), reduce_motion=reduce_motion)
+    seconds %= EFFECTS[effect].seconds + PREVIEW_PAUSE_SECONDS
     wall = QLinearGradient(area.topLeft(), area.bottomLeft())
     wall.setStops([(0, QColor("#8794a8")), (1, QColor("#66728a"))])
     painter.save()
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
     painter.fillRect(area, wall)
+    paint_overlay(painter, area, overlay, seconds, mirrored=False, behind=True)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor("#c9d1de"))
@@ -59,5 +55,4 @@ def paint_preview(
     painter.drawEllipse(QRectF(head.x0, head.y0, head.width, head.height))
     painter.drawEllipse(QRectF(-0.38, head.y1 + 0.03, 0.76, 0.9))
     painter.restore()
-    overlay = Overlay((Burst(emoji, effect, 0),), reduce_motion=reduce_motion)
-    paint_overlay(painter, area, overlay, seconds % (EFFECTS[effect].seconds + PREVIEW_PAUSE_SECONDS), mirrored=False)
+    paint_overlay(painter, area, overlay, seconds, mirrored=False)

@@ -9,12 +9,11 @@ from functools import lru_cache
 from itertools import starmap
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QTransform
 
-from handcue.app.reactions.textures import Texture, blank, faded, pixels
+from handcue.app.reactions.textures import Texture, blank, faded
 from handcue.inference.geometry import Box
 
 SMALL_PICTURE_PX = 600  # below this height, edges are always smoothed
@@ -144,35 +143,14 @@ def _beam_profile(colour: str, core: str) -> list[tuple[float, QColor]]:
 
 
 class Wash(NamedTuple):
-    """Dims the scene, and leaves people in a pool of light."""
+    """Dims the room."""
 
     colour: str  # with its strength first, such as "#cc000020"
-    heads: tuple[Box, ...]
     opacity: float = 1
-    behind: bool = False
-
-    def image(self, width_px: int, height_px: int, mirrored: bool = False) -> QImage:
-        return _wash(self.colour, self.heads, width_px, height_px, mirrored)
+    behind: bool = True
 
     def paint(self, view: View) -> None:
-        size = (view.area.size() * view.density).toSize()
-        view.painter.drawImage(view.area, self.image(size.width(), size.height(), view.facing < 0))
-
-
-@lru_cache(4)
-def _wash(colour: str, heads: tuple[Box, ...], width: int, height: int, mirrored: bool) -> QImage:
-    """Made at the size it is shown in, since copying costs a fifth of scaling."""
-    x, y = np.linspace(0, width / max(height, 1), 128)[:: -1 if mirrored else 1], np.linspace(0, 1, 72)[:, None]
-    shade = QColor(colour)
-    cover = shade.alphaF() * np.tile(1 - 0.15 * y, len(x))
-    for head in heads:
-        across, down = (x - head.centre[0]) / head.side, (y - head.centre[1]) / head.side
-        spread = 0.76 + 0.3 * down.clip(0, 2)  # wider at the shoulders
-        cover *= 1 - 0.86 * np.exp(-(((across / spread) ** 2 + (down / np.where(down < 0, 0.9, 2.1)) ** 2) ** 1.5))
-    image = blank(max(width, 1), max(height, 1))
-    small = (cover[..., None] * (shade.blue(), shade.green(), shade.red(), 255)).astype(np.uint8)
-    cv2.resize(small, (image.width(), image.height()), pixels(image))
-    return image
+        view.painter.fillRect(view.area, QColor(self.colour))
 
 
 Shape = Sprite | Strokes | Beam | Wash

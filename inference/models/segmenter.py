@@ -3,7 +3,6 @@
 import math
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from handcue.inference.geometry import Image, shrink
@@ -21,7 +20,3 @@ class Segmenter:
         stretch = min(max(math.sqrt(frame_bgr.shape[1] / frame_bgr.shape[0]), 0.5), 2)
         width, height = (STEP * round(self._model.size * times / STEP) for times in (stretch, 1 / stretch))
         return self._model.run(image=shrink(frame_bgr, (width, height))[None])[0][0]
-
-    def mask(self, frame_bgr: Image) -> np.ndarray:
-        """True on a person, at the frame's size."""
-        return cv2.resize(self.logits(frame_bgr), frame_bgr.shape[1::-1]) > 0

@@ -54,7 +54,7 @@ def _matte(logits: np.ndarray, size_wh: tuple[int, int]) -> Matte:
     """Smoothing takes the steps out of the edge. It is then made steep again, a little inside the person."""
     small = cv2.addWeighted(logits, 255 / EDGE_SPAN, logits, 0, 127.5, dtype=cv2.CV_8U)
     half = cv2.resize(cv2.GaussianBlur(small, (3, 3), 0), (size_wh[0] // 2, size_wh[1] // 2))
-    cv2.convertScaleAbs(cv2.subtract(half, np.array(CHOKE)), half, STEEPNESS)
+    cv2.addWeighted(half, STEEPNESS, half, 0, -STEEPNESS * CHOKE, half)
     return Matte(cv2.pyrUp(half), half, halved(small))
 
 

@@ -1,4 +1,4 @@
-"""Two cannons fire paper, which the air brakes, and which tumbles down."""
+"""Two cannons fire paper, which the air brakes, and which tumbles down behind people and before them."""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from handcue.app.reactions.shapes import Shape, Sprite, Strokes
 from handcue.app.reactions.textures import Texture, blank, blurred, drawing
 
 COLOURS = ("#ff3d71", "#ffc72e", "#1fd18b", "#2e9bff", "#a35cff", "#ff8a2b")
-FAR, MIDDLE, NEAR = 18, 16, 1  # pieces of each colour
+FAR, MIDDLE, NEAR = 25, 9, 1  # pieces of each colour
 DRAG = 3.6
 
 
@@ -41,16 +41,17 @@ def _flight(stage: Stage, seconds: float) -> tuple[np.ndarray, np.ndarray, np.nd
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
     places, angles, tumble = _flight(stage, seconds)
     edges = directions(angles) * (0.15 + 0.85 * np.abs(tumble))[:, None]
-    for first, count, width, darkness in ((0, FAR, 0.011, 112), (FAR, MIDDLE, 0.019, 100)):
+    for first, count, width, darkness in ((0, FAR, 0.013, 112), (FAR, MIDDLE, 0.019, 100)):
         starts, ends = places - 0.8 * width * edges, places + 0.8 * width * edges
         for number, colour in enumerate(COLOURS):
             start = number * (FAR + MIDDLE + NEAR) + first
             some = slice(start, start + count)
-            yield Strokes(starts[some], ends[some], QColor(colour).darker(darkness).name(), width, quick=True)
+            shade = QColor(colour).darker(darkness).name()
+            yield Strokes(starts[some], ends[some], shade, width, quick=True, behind=first < FAR)
     for number, colour in enumerate(COLOURS, 1):
         for piece in range(number * (FAR + MIDDLE + NEAR) - NEAR, number * (FAR + MIDDLE + NEAR)):
             x, y = places[piece].tolist()
             yield Sprite(_out_of_focus(colour), x, y, 0.085, 0.92, math.degrees(angles[piece]))
 
 
-CONFETTI = Effect("Confetti", "🎉", 4.2, 1.5, _shapes)
+CONFETTI = Effect("Confetti", "🎉", 4.2, 1.5, _shapes, has_depth=True)

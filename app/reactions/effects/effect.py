@@ -27,6 +27,11 @@ class Stage:
         """Numbers from 0 to 1, a row for each particle. They are the same on every frame."""
         return _random(self.seed, count, columns)
 
+    @property
+    def head(self) -> Box:
+        """The sender's."""
+        return self.heads[0]
+
     def clearance(self, x: float, y: float, width: float, height: float) -> float:
         """The gap between a rounded shape and the nearest face. It is negative if they overlap."""
         radius, gaps = min(width, height) / 2, []

@@ -1,8 +1,8 @@
-"""Night falls. Rockets climb, and burst into sparks that slow down and sink."""
+"""Night falls. Rockets climb behind the sender, and burst into sparks that slow down and sink."""
 
 import math
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
@@ -42,14 +42,11 @@ def _trails(colour: str) -> Texture:
     return Texture(image)
 
 
-@lru_cache(16)
 def _place(stage: Stage, number: int) -> tuple[float, float, float]:
-    """The centre and radius of a shell: on alternate sides, and no larger than the room beside the faces."""
-    side, chance, options = (-1) ** number, stage.random(SHELLS, 2)[number].tolist(), []
-    for shift in (0, 0.25, 0.5, 0.75):
-        x, y = stage.width * (0.5 + side * (0.16 + 0.24 * ((chance[0] + shift) % 1))), 0.14 + 0.4 * (number * 0.38 % 1)
-        options.append((x, y, min(0.25 + 0.08 * chance[1], max(1.15 * stage.clearance(x, y, 0, 0), 0.08))))
-    return max(options, key=lambda option: option[2])
+    """The centre and radius of a shell: on alternate sides of the head, and so near that some of it is hidden."""
+    (away, size), (head_x, _) = stage.random(SHELLS, 2)[number].tolist(), stage.head.centre
+    x = head_x + (-1) ** number * (0.5 * stage.head.width + 0.08 + 0.2 * stage.width * away)
+    return min(max(x, 0.1), stage.width - 0.1), 0.16 + 0.36 * (number * 0.38 % 1), 0.28 + 0.08 * size
 
 
 def _rocket(x: float, y: float, share: float) -> Iterator[Shape]:
@@ -72,15 +69,14 @@ def _shell(x: float, y: float, radius: float, colour: str, age: float) -> Iterat
 
 
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
-    yield Wash("#e0040618", stage.heads, smoothstep(0, 0.5, seconds))
+    yield Wash("#d8040618", smoothstep(0, 0.5, seconds))
     for number in range(SHELLS):
         age = seconds - CLIMB_SECONDS - number * GAP_SECONDS
         if -CLIMB_SECONDS < age < BURN_SECONDS:
             x, y, radius = _place(stage, number)
-            if age < 0:
-                yield from _rocket(x, y, 1 + age / CLIMB_SECONDS)
-            else:
-                yield from _shell(x, y, radius, COLOURS[(number + stage.seed) % len(COLOURS)], age)
+            colour = COLOURS[(number + stage.seed) % len(COLOURS)]
+            shapes = _rocket(x, y, 1 + age / CLIMB_SECONDS) if age < 0 else _shell(x, y, radius, colour, age)
+            yield from (shape._replace(behind=True) for shape in shapes)
 
 
-FIREWORKS = Effect("Fireworks", "🎆", 4.4, 1.66, _shapes)
+FIREWORKS = Effect("Fireworks", "🎆", 4.4, 1.66, _shapes, has_depth=True)

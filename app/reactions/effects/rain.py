@@ -1,15 +1,14 @@
-"""Clouds close in, and it pours. There is no lightning, which would flash."""
+"""Clouds close in, and it pours behind people. There is no lightning, which would flash."""
 
 from collections.abc import Iterator
 from functools import cache
 
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF
 
 from handcue.app.reactions.effects.effect import Effect, Stage, smoothstep
 from handcue.app.reactions.shapes import Shape, Sprite, Strokes, Wash
-from handcue.app.reactions.textures import Texture, blank, drawing, faded, fill_radially, pixels
+from handcue.app.reactions.textures import Texture, blank, pixels
 
 WIND = 0.16  # sideways for each unit of fall
 # From far to near: the number of drops, their speed, length, width and opacity.
@@ -34,44 +33,22 @@ def _cloud(seed: int) -> Texture:
     return Texture(image)
 
 
-@cache
-def _bead() -> Texture:
-    """A drop on the lens."""
-    image = blank(48, 58)
-    with drawing(image) as painter:
-        painter.setBrush(faded("#0d1626", 0.35))
-        painter.drawEllipse(QRectF(0.05, 0.05, 0.9, 0.9))
-        painter.setCompositionMode(painter.CompositionMode.CompositionMode_Screen)
-        fill_radially(painter, 0.5, 0.68, 0.3, (0, faded(WATER, 0.7)), (1, faded(WATER, 0)))
-        fill_radially(painter, 0.36, 0.27, 0.12, (0.3, faded("white", 0.9)), (1, faded("white", 0)))
-    return Texture(image)
-
-
 def _shapes(stage: Stage, seconds: float) -> Iterator[Shape]:
     gathered, fall = smoothstep(0, 0.8, seconds), np.array([WIND, 1])
-    yield Wash("#c40f1928", stage.heads, gathered)
+    yield Wash("#b80f1928", gathered)
     for count, speed, length, width, opacity in SHEETS:
         across, phase, pace = stage.random(count, 3).T
         laps, share = np.divmod((seconds - 0.2) * speed * (0.85 + 0.3 * pace) / 1.2 - phase, 1)
         x = (across + 0.618 * laps) % 1 * (stage.width + WIND) - WIND
         drops = (np.column_stack([x, 0 * x]) + 1.2 * share[:, None] * fall)[laps >= 0]
-        yield Strokes(drops, drops - length * fall, WATER, width, opacity, quick=True)
-    for x, y, start, size in stage.random(7, 4).tolist():
-        if (age := seconds - 0.5 - 2 * start) > 0:
-            slid = 0.1 * size * max(age - 0.4, 0) ** 2
-            yield Sprite(
-                _bead(),
-                x * stage.width,
-                0.2 + 0.7 * y + slid,
-                0.016 + 0.022 * size,
-                smoothstep(0, 0.12, age),
-                rigid=True,
-            )
+        yield Strokes(drops, drops - length * fall, WATER, width, opacity, quick=True, behind=True)
     count = round(1.8 * stage.width) + 1
     for number in (*range(0, count, 2), *range(1, count, 2)):
         x, drift = stage.width * (number + 0.5) / count, 0.012 * seconds * (-1) ** number
-        y = min(0.06 - 0.04 * (number % 2), 0.02 + stage.clearance(x, 0.02, 0.6, 0.26))
-        yield Sprite(_cloud(number % 3), x + drift, y - 0.2 * (1 - gathered), 0.8, rigid=True)
+        y = 0.08 - 0.04 * (number % 2) - 0.2 * (1 - gathered)
+        yield Sprite(_cloud(number % 3), x + drift, y, 0.8, rigid=True, behind=True)
+    over_sender = stage.head.centre[0], max(stage.head.y0 - 0.5 * stage.head.height, 0.1) - 0.4 * (1 - gathered)
+    yield Sprite(_cloud(3), *over_sender, 0.8, gathered, rigid=True, behind=True)
 
 
-RAIN = Effect("Rain", "🌧️", 4.0, 2.2, _shapes)
+RAIN = Effect("Rain", "🌧️", 4.0, 2.2, _shapes, has_depth=True)

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontDatabase, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontDatabase, QPainter
 
 from handcue.app.reactions.effects import EFFECTS, effect_for
 from handcue.app.reactions.effects.effect import Effect
 from handcue.app.reactions.overlay import Badge, Burst, Head, Overlay
-from handcue.app.reactions.renderer import paint_on_frame, paint_overlay, paint_preview
+from handcue.app.reactions.renderer import paint_overlay, paint_preview
 from handcue.app.reactions.shapes import Wash
 from handcue.app.reactions.textures import blank, pixels
 from handcue.inference.geometry import Box
@@ -21,16 +21,21 @@ def playing(name, seed=1, **fields):
     return Overlay((Burst("👍", name, 0, seed, HAND, tuple(map(Head, HEADS))),), **fields)
 
 
+def painted(overlay, seconds, sides, mirrored=False, size_hw=(180, 320), colour=Qt.GlobalColor.transparent):
+    (image := blank(*size_hw[::-1])).fill(colour)
+    with QPainter(image) as painter:
+        for behind in sides:
+            paint_overlay(painter, QRectF(image.rect()), overlay, seconds, mirrored, behind)
+    return pixels(image).copy()
+
+
 def picture(overlay, seconds, level=128, size_hw=(180, 320)):
-    paint_on_frame(frame := np.full((*size_hw, 3), level, np.uint8), overlay, seconds)
-    return frame
+    """Of an empty room."""
+    return painted(overlay, seconds, (True, False), size_hw=size_hw, colour=QColor(level, level, level))[..., :3]
 
 
 def layer(overlay, seconds, mirrored=False):
-    image = blank(320, 180)
-    with QPainter(image) as painter:
-        paint_overlay(painter, QRectF(image.rect()), overlay, seconds, mirrored)
-    return pixels(image).copy()
+    return painted(overlay, seconds, (True, False), mirrored)
 
 
 def face(pixels, head):
@@ -82,7 +87,7 @@ def test_reduced_motion_stands_still_and_still_shows_the_effect(name):
 @every_effect
 def test_faces_stay_clear(name):
     for seed, seconds in enumerate(np.arange(0.1, EFFECTS[name].seconds, 0.1).tolist()):
-        alpha = layer(playing(name, seed % 4), seconds)[..., 3]
+        alpha = painted(playing(name, seed % 4), seconds, [False])[..., 3]
         assert max((face(alpha, head) > 128).mean() for head in HEADS) < 0.25, seconds
 
 
@@ -90,6 +95,26 @@ def test_faces_stay_clear(name):
 @pytest.mark.parametrize("level", [20, 230])
 def test_nothing_flashes_more_than_three_times_a_second(name, level):
     assert most_flashes_a_second(film(lambda _: playing(name), EFFECTS[name].seconds, level)) <= 3
+
+
+@every_effect
+def test_an_effect_says_whether_it_has_depth(name):
+    is_behind = any(painted(playing(name), seconds, [True]).any() for seconds in (0.5, 1.5, 2.5))
+    assert is_behind == playing(name).has_depth(1) == (name not in ("pop", "hearts"))
+
+
+@pytest.mark.parametrize("name", ["fireworks", "lasers", "rain", "balloons", "confetti"])
+def test_only_balloons_and_confetti_also_pass_before_people(name):
+    front, emoji = (painted(playing(one), 1.8, [False])[..., 3].sum() for one in (name, "pop"))
+    assert (front > 1.1 * emoji) == (name in ("balloons", "confetti"))
+
+
+@pytest.mark.parametrize("name", ["fireworks", "lasers", "rain"])
+def test_an_effect_follows_a_head_that_moves(name):
+    burst = Burst("👍", name, 0, 1, HAND, (Head(HEADS[0], 1),))
+    still, moved = (Overlay((one,)) for one in (burst, burst.following({1: HEADS[1]}, 1)))
+    for seconds, differs in ((1, False), (1.6, True)):
+        assert (painted(still, seconds, [True]) != painted(moved, seconds, [True])).any() == differs
 
 
 def test_a_hammered_palette_does_not_flash():
@@ -105,7 +130,7 @@ def test_a_hammered_palette_does_not_flash():
 
 
 def test_a_strobe_would_be_caught(monkeypatch):
-    strobe = Effect("Strobe", "⚡", 2, 1, lambda stage, seconds: [Wash("black", stage.heads, int(seconds * 8) % 2)])
+    strobe = Effect("Strobe", "⚡", 2, 1, lambda stage, seconds: [Wash("black", int(seconds * 8) % 2)])
     monkeypatch.setitem(EFFECTS, "strobe", strobe)
     assert most_flashes_a_second(film(lambda _: playing("strobe"), 2, 230)) >= 4
 

@@ -1,11 +1,13 @@
 import cv2
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
 
 from handcue.app.reactions.effects import EFFECTS
 from handcue.app.reactions.layer import render_layer
 from handcue.app.reactions.overlay import Badge, Burst, Overlay
-from handcue.app.reactions.renderer import paint_on_frame
+from handcue.app.reactions.renderer import paint_overlay
 
 pytestmark = pytest.mark.usefixtures("qapp")
 WIDTH, HEIGHT = 642, 362
@@ -21,8 +23,12 @@ def planes_of(bgr):
 def test_a_layer_on_yuv_looks_like_painting_on_the_picture(effect, seconds):
     overlay, bgr = Overlay((Burst("👍", effect, 0),)), np.full((HEIGHT, WIDTH, 3), (200, 120, 40), np.uint8)
     planes, before = planes_of(bgr), planes_of(bgr)
-    render_layer(overlay, (WIDTH, HEIGHT), seconds).lay_on_yuv(*planes)
-    paint_on_frame(bgr, overlay, seconds)
+    image = QImage(bgr.data, WIDTH, HEIGHT, 3 * WIDTH, QImage.Format.Format_BGR888)
+    for behind in (True, False):
+        if layer := render_layer(overlay, (WIDTH, HEIGHT), seconds, behind):
+            layer.lay_on_yuv(*planes)
+        with QPainter(image) as painter:
+            paint_overlay(painter, QRectF(image.rect()), overlay, seconds, False, behind)
     for plane, plain, painted in zip(planes, before, planes_of(bgr), strict=True):
         assert cv2.absdiff(plane, painted).mean() < 0.1 * cv2.absdiff(plain, painted).mean()
 
