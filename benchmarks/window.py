@@ -26,6 +26,7 @@ class Row(NamedTuple):
     command: str = "resume"
     has_focus: bool = True
     effect: str = ""  # played again and again
+    blur: bool = False
 
 
 ROWS = {
@@ -36,6 +37,7 @@ ROWS = {
     "Paused and hidden, with no reader": Row(False, 0, "pause"),
     "Camera off, window shown": Row(True, 0, "camera_off"),
     "Virtual camera on, window shown, lasers all the time": Row(True, 1, effect="lasers"),
+    "Virtual camera on, window shown, blur, and lasers all the time": Row(True, 1, effect="lasers", blur=True),
 }
 
 
@@ -74,8 +76,8 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
 
     def timed_send(self, device, frame, *rest) -> None:
         send(self, device, frame, *rest)
-        if frame and frame is not last[0]:
-            last[0] = frame
+        if frame and frame.seconds != last[0]:
+            last[0] = frame.seconds
             delays.append(time.monotonic() - frame.seconds)
 
     def report() -> None:
@@ -95,7 +97,7 @@ def run_app(row: Row, clip: str, seconds: float) -> None:
         session.settings.change(welcomed=True)
 
     def watched_start(session: Session, in_background: bool) -> None:
-        session.settings.change(virtual_camera=row.readers is not None)
+        session.settings.change(virtual_camera=row.readers is not None, blur=row.blur)
         session.pipeline.preview_ready.connect(lambda: shown.append(None))
         session.reactions.sent.connect(lambda _: reactions.append(None))
         set_view = session.pipeline.set_view  # with no window manager, the focus cannot be given away
