@@ -36,7 +36,7 @@ class Finding:
     sure_confidence: float = 0.35  # a weaker peak is not given to the tracker
     head_confidence: float = 0.45  # a weaker peak is no head
     large_hand_px: int = 150  # a larger hand is found at half the zoom
-    small_head_px: int = 18  # this person's hands are found at twice the zoom
+    small_head_px: int = 22  # a hand is about a head's size, and a smaller one is found only by zooming in
     region_px: int = 112  # square root of the most pixels spent on a region; a large change means a near, large hand
     max_side_px: int = 768  # for very wide or tall frames
 
@@ -60,7 +60,7 @@ class People:
     shoulders_below: float = 1.2  # head sizes under the face's centre
     reach: float = 3.5  # head sizes from the shoulders, to which a hand near the lens adds its own size
     min_hand_to_head: float = 0.45  # a smaller hand lies far behind this head
-    arm_to_head: tuple[float, float] = (0.25, 1.2)  # the width of a raised arm, bare or in a sleeve
+    arm_to_head: tuple[float, float] = (0.15, 1.2)  # the width of a raised arm, from a thin wrist to a sleeve
     touching_overlap: float = 0.25  # share of the smaller box, from which a hand may touch a face or a hand
     lowest_raise: float = 0.25  # head sizes under the chin; 99% of the training frames' palms reach higher
 

@@ -97,14 +97,13 @@ class Trigger:
         """What fires now."""
         slack = CONFIG.stream.slack_seconds
         holds = {key: self._advance(key, evidence, threshold, seconds) for key in evidence}
-        lost_waves = {  # a waving hand is blurred, and may be seen only now and then
-            key: hold
-            for key, hold in self._holds.items()
-            if hold.gesture == WAVE and key not in holds and seconds - hold.seen_since < CONFIG.stream.max_gap_seconds
-        }
-        self._holds = lost_waves | {key: hold for key, hold in holds.items() if hold}
+        for key, hold in self._holds.items():  # a waving hand is blurred, so the wave may be seen only now and then
+            is_recent = hold.gesture == WAVE and seconds - hold.seen_since < CONFIG.stream.max_gap_seconds
+            holds[key] = hold if is_recent else holds.get(key)
+        self._holds = {key: hold for key, hold in holds.items() if hold}
         self._spent = [one for one in self._spent if seconds - one.seen_at < one.release_seconds - slack]
-        return [cue for key in evidence if key in self._holds and (cue := self._fire(key, evidence, seconds))]
+        cues = (self._fire(key, evidence, threshold, seconds) for key in evidence if key in self._holds)
+        return [cue for cue in cues if cue]
 
     def _advance(self, key: int, evidence: Mapping[int, Evidence], threshold: float, seconds: float) -> _Hold | None:
         limits, seen = CONFIG.triggering, evidence[key]
@@ -124,10 +123,10 @@ class Trigger:
         hold.held_since = min(hold.held_since, seconds) if seen.held >= threshold else math.inf
         return hold
 
-    def _fire(self, key: int, evidence: Mapping[int, Evidence], seconds: float) -> Cue | None:
+    def _fire(self, key: int, evidence: Mapping[int, Evidence], threshold: float, seconds: float) -> Cue | None:
         limits, slack, hold, seen = CONFIG.triggering, CONFIG.stream.slack_seconds, self._holds[key], evidence[key]
         gesture, family, partner = hold.gesture, _family(hold.gesture), seen.partner
-        if hold.remaining(seconds) > slack or not seen.is_confirmed:
+        if hold.remaining(seconds) > slack or not seen.is_confirmed or seen.poses.get(gesture, 0) < threshold:
             return None
         if any(spent.family == family and spent.takes_in(key, evidence) for spent in self._spent):
             return None  # the same person's other hand has just fired it

@@ -40,6 +40,7 @@ class Arms:
         """Each is narrower than a head, and runs from the top edge down to a face's height."""
         room, (cell_w, cell_h), found = self._room, self._room.cell_wh, []
         changed = cv2.morphologyEx(room.changed(behind).view(np.uint8), cv2.MORPH_OPEN, _PATCH)
+        changed = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, _NEIGHBOURS)  # in places, skin has the wall's colour
         if not (ends := np.flatnonzero(np.diff(changed[1] > 0, prepend=False, append=False)).tolist()):
             return ()
         _, patches, stats, _ = cv2.connectedComponentsWithStats(changed)
@@ -47,7 +48,8 @@ class Arms:
             patch, box = patches[1, left], Box(left * cell_w, 0, right * cell_w, (right - left) * cell_w)
             bottom, (least, most) = stats[patch, cv2.CC_STAT_HEIGHT] * cell_h, CONFIG.people.arm_to_head
             fits = any(least < box.width / head.side < most and bottom > head.centre[1] for head in heads)
-            if fits and _has_come((patches == patch).view(np.uint8), behind.small, room.now.small):
+            top = slice(4 * (right - left))  # further down, it joins the body
+            if fits and _has_come((patches[top] == patch).view(np.uint8), behind.small[top], room.now.small[top]):
                 moving = room.changed(room.before(CONFIG.triggering.held_seconds))[room.cells(box.square(2))]
                 found.append(Arm(box, bool(1 - moving.mean() > CONFIG.scenery.most)))
         return tuple(found) if found and room.stood_still(behind) else ()

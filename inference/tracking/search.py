@@ -43,8 +43,8 @@ def search_region(finder: Finder, frame_bgr: Image, region: Box, heads: list[Box
     moved = [head.square(1.5) for head in heads if head.overlap(region) > CONFIG.tracking.same_overlap]
     region = _around([region, *moved]).intersection(whole)
     affordable = CONFIG.finding.region_px / math.sqrt(region.area) / finder.scale(frame_bgr)
-    is_someone_far = any(_is_small(head, finder, frame_bgr) for head in heads)
-    least, most = (1, CLOSER) if is_someone_far else (FURTHER, 1 if heads else CLOSER)
+    needed = max((CONFIG.finding.small_head_px / head.side / finder.scale(frame_bgr) for head in heads), default=0)
+    least, most = (needed, CLOSER) if needed > 1 else (FURTHER, 1 if heads else CLOSER)
     found = finder.find(frame_bgr, region, min(max(affordable, least), most))
     uncut = [head for head in found.heads if head.box.square(1.2).intersection(whole).overlap(region) > 0.99]
     return Found(found.hands, uncut), region

@@ -32,6 +32,10 @@ def _is_new(box: Box, tracks: list[Track]) -> bool:
     return all(box.overlap(track.detection.box) < CONFIG.tracking.same_overlap for track in tracks)
 
 
+def _distance(one: Box, other: Box) -> float:
+    return math.dist(one.centre, other.centre) / min(one.side, other.side)
+
+
 def _best(tracks: list[Track]) -> list[Track]:
     """Of too many hands, those that gesture are kept."""
     by_merit = sorted(tracks, key=lambda track: track.detection.poses[NO_HAND] - track.detection.likeliest)
@@ -57,9 +61,11 @@ class Locator:
     def detections(self, picture_bgr: Image) -> list[HandDetection]:
         return [track.detection for track in self.scene(picture_bgr).tracks]
 
-    def new_hand(self, frame_bgr: Image, peak: Peak, known: list[Track]) -> HandDetection | None:
-        """The hand at one of the finder's peaks, unless it is a known one."""
-        if peak.confidence < CONFIG.finding.sure_confidence or not _is_new(peak.box, known):
+    def new_hand(
+        self, frame_bgr: Image, peak: Peak, known: list[Track], is_expected: bool = False
+    ) -> HandDetection | None:
+        """The hand at one of the finder's peaks, unless it is a known one. A weak peak must be expected."""
+        if (peak.confidence < CONFIG.finding.sure_confidence and not is_expected) or not _is_new(peak.box, known):
             return None
         detection = self.tracker.follow(frame_bgr, peak.box, min_passes=2)
         return detection if detection and _is_new(detection.box, known) else None
@@ -90,8 +96,14 @@ class Tracks:
             else:
                 self._lost.append(track)
                 self._gate.request(track.detection.box)
+        waving = [one for one in self._lost if one.was_open and seconds - one.seconds < CONFIG.stream.max_gap_seconds]
+        for track in waving:  # a palm that is lost may only be blurred, so it is looked for harder
+            self._gate.request(track.detection.box)
         for peak in self._search(frame_bgr, seconds):
-            if detection := self._locator.new_hand(frame_bgr, peak, self._seen):
+            is_expected = any(
+                _distance(track.detection.box, peak.box) < CONFIG.tracking.same_distance for track in waving
+            )
+            if detection := self._locator.new_hand(frame_bgr, peak, self._seen, is_expected):
                 self._seen.append(self._track_of(detection, seconds))
         self._seen, people = _best(self._seen), self._people.in_view
         self._scenery.update(self._seen, frame_bgr)
@@ -125,8 +137,7 @@ class Tracks:
         """That of the nearest hand that was lost nearby, or else a new one."""
 
         def distance(track: Track) -> float:
-            then, now = track.detection.box, detection.box
-            return math.dist(then.centre, now.centre) / min(then.side, now.side)
+            return _distance(track.detection.box, detection.box)
 
         if (track := min(self._lost, key=distance, default=None)) and distance(track) < CONFIG.tracking.same_distance:
             self._lost.remove(track)

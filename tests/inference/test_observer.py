@@ -10,6 +10,7 @@ from scenery import ROOM, fired, scene
 from handcue.inference import observation
 from handcue.inference.decision.decider import Rules, decide
 from handcue.inference.decision.trigger import Trigger
+from handcue.inference.models.finder import Finder, Found, Peak
 from handcue.inference.models.runtime import Model
 from handcue.inference.models.verifier import Verdict, Verifier
 
@@ -106,6 +107,17 @@ def test_a_hand_is_not_known_to_be_held_in_its_first_frame_or_after_a_gap(recogn
         recognizer.feed(frame, number / 10)
         known += [(hand.id, bool(hand.movement)) for hand in recognizer.observation.hands]
     assert known[:4] == [(known[0][0], is_known) for is_known in (False, True, False, True)]
+
+
+@pytest.mark.parametrize(("pose", "is_found"), [("hand_raise", True), ("peace", False)])
+def test_a_palm_that_was_just_lost_is_found_again_from_a_weak_peak(recognizer, monkeypatch, pose, is_found):
+    def weak(*given):
+        return Found([Peak(box, 0.2) for box, _ in find(*given).hands], [])
+
+    fired(recognizer, [scene(pose)] * 2 + [ROOM])
+    find = Finder.find
+    monkeypatch.setattr(Finder, "find", weak)
+    assert any(recognizer.feed(scene(pose), n / 10).hands for n in (3, 4, 5)) == is_found
 
 
 def test_stored_observations_give_the_same_results_with_no_network(recognizer, calls):

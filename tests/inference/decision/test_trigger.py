@@ -51,6 +51,7 @@ def test_a_score_that_dips_neither_restarts_a_hold_nor_releases_it():
 
 def test_a_wave_is_seen_twice_even_with_a_gap_and_fires_once_through_a_longer_one():
     assert times([{1: WAVE}] + [{}] * 20 + [{1: WAVE}]) == []
+    assert times([{1: WAVE}] + [{1: PALM}] * 3 + [{1: WAVE}]) == [4]
     assert times([{1: WAVE}, {}, {}, {1: WAVE}] + [{}] * 12 + [{2: WAVE}] * 5) == [3]
     assert times([{1: WAVE}] * 3 + [{}] * 16 + [{2: WAVE}] * 5) == [1, 20]
 

@@ -39,6 +39,12 @@ def test_an_arm_is_followed_for_as_long_as_it_stays_up():
     assert not arms_after([with_arm(200 - 30 * (n % 3)) for n in range(9)])[0].is_still
 
 
+def test_an_arm_counts_when_its_body_has_leant_aside_and_it_has_a_stripe_of_the_walls_colour():
+    before, now = cv2.rectangle(ROOM.copy(), (150, 220), (500, 360), (0, 0, 0), -1), with_arm(width=50)
+    now[:100, 220:230] = ROOM[:100, 220:230]
+    assert len(arms_after([now] * 5, before=before)) == 1
+
+
 @pytest.mark.parametrize(
     "case",
     [
@@ -46,7 +52,7 @@ def test_an_arm_is_followed_for_as_long_as_it_stays_up():
         pytest.param({"lost": (20, 120)}, id="the hand came down"),
         pytest.param({"lost": (340, 280)}, id="the hand was low"),
         pytest.param({"frames": [with_arm(60, 180)] * 5}, id="as wide as a body"),
-        pytest.param({"frames": [with_arm(width=12)] * 5}, id="as thin as a cord"),
+        pytest.param({"frames": [with_arm(width=9)] * 5}, id="as thin as a cord"),
         pytest.param({"frames": [with_arm(bottom=60)] * 5}, id="it hangs from above"),
         pytest.param({"frames": [ROOM] * 5, "before": with_arm()}, id="it has gone"),
         pytest.param({"frames": [np.roll(ROOM, 25, 1)] * 5}, id="the camera moved"),
