@@ -209,15 +209,24 @@ class Room:
         self.left_menu_open = not self._wait_for(lambda: not is_open(), SHOW_SECONDS)
 
     def _hover_for(self, find: Callable[[], Button | None]) -> Button | None:
-        window = self._in_front()
-        return self._wait_for(find, SHOW_SECONDS) if window and window.hover() else None
+        """It watches for any new button, which is cheap, and only then reads them."""
+
+        def keys() -> list[Hashable]:
+            return [one.key for one in self._buttons()]
+
+        window, before = self._in_front(), keys()
+        if window and window.hover() and self._wait_for(lambda: keys() != before, SHOW_SECONDS):
+            return self._wait_for(find, SHOW_SECONDS)
+        return None
 
     def _wait_for(self, look: Callable[[], T], seconds: float) -> T:
-        """The first true answer, or the last one."""
+        """The first true answer, or the last one. That starts after the time is up, however slow the others were."""
         end = time.monotonic() + seconds
-        while not (answer := look()) and time.monotonic() < min(end, self._deadline()):
+        while True:
+            is_last = time.monotonic() >= min(end, self._deadline())
+            if (answer := look()) or is_last:
+                return answer
             time.sleep(_RETRY_SECONDS)
-        return answer
 
     def _in_front(self) -> Window | None:
         """None while another tab is in front: its buttons are not the meeting's."""

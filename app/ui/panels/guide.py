@@ -41,7 +41,7 @@ class Guide(QWidget):
     as_sent_changed = Signal(bool)  # whether the picture should be shown as the meeting gets it
 
     def __init__(
-        self, player: Player, state: State, settings: SettingsStore, seen: SeenGestures, link: MeetingLink | None = None
+        self, player: Player, state: State, settings: SettingsStore, seen: SeenGestures, link: MeetingLink
     ) -> None:
         super().__init__()
         named(self, "First steps")
@@ -56,7 +56,7 @@ class Guide(QWidget):
             (camera_card(player, settings), CheckList(state, "camera", with_passed=True)),
             (filled(QHBoxLayout(), None, pose, None), self.verdict),
             (virtual_camera_card(state, settings), hint_label(_BLUR)),
-            (self._advice, hint_label(_BUTTONS), *([MeetingPanel(settings, state, link)] if link else [])),
+            (self._advice, hint_label(_BUTTONS), MeetingPanel(settings, state, link)),
         )
         self.back, self.skip = button("Back", lambda: self.go_to(self.step - 1)), button("Skip", self.finished.emit)
         self.next = button("", lambda: self.go_to(self.step + 1), primary=True)

@@ -4,7 +4,7 @@ import json
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, repeat
+from itertools import chain, count, repeat
 
 import pytest
 from hypothesis import given
@@ -160,6 +160,21 @@ def test_an_unconfirmed_press_is_not_called_done_nor_repeated_until_the_state_sh
     assert hand.presses == 1
     hand.is_frozen = False
     assert driver.set_raised(False) == "Your hand is lowered in Meet." and not hand.is_up
+
+
+def test_a_slow_look_that_began_before_the_change_is_not_the_last(monkeypatch):
+    monkeypatch.setattr(room_module, "CONFIRM_SECONDS", 0.05)
+    window, hand, _ = meet()
+    hand.is_frozen, reads = True, count()
+
+    def reread():
+        if hand.presses:
+            hand.is_frozen = next(reads) < 2
+            time.sleep(0.1)
+        return hand
+
+    hand.reread = reread
+    assert driver_of(window).set_raised(True) == "Your hand is raised in Meet."
 
 
 def test_a_hand_that_cannot_be_read_is_raised_once_and_never_lowered():
