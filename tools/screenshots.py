@@ -99,7 +99,7 @@ def views(window: Window, with_full_screen: bool) -> Iterator[str]:
         window.guide.go_to(step)
         if name == "thumb":
             wait_until(lambda: window.guide and window.guide.verdict.text())
-            wait(0.4)
+            wait(0.9)
         yield f"guide-{name}"
     window.guide.finished.emit()
     after_reaction(1.1, "thumb_up", hands=2)
@@ -136,14 +136,15 @@ def views(window: Window, with_full_screen: bool) -> Iterator[str]:
     yield "how-it-works"
     press(Qt.Key.Key_H)
     window.resize(480, 760)
-    after_reaction(0.5, "ok")
+    after_reaction(0.9, "ok")
     yield "narrow"
     window.resize(NORMAL_SIZE)
     window.set_view(View.SMALL)
-    after_reaction(0.4, "thumb_up", hands=2)
+    after_reaction(1.1, "thumb_up", hands=2)
     yield "small"
     window.set_view(View.NORMAL)
     window.session.commands.camera_off()
+    window.session.reactions.clear()
     yield "camera-off"
     if with_full_screen:  # which is dark in either theme
         window.session.commands.camera_on()
