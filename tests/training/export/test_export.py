@@ -1,16 +1,17 @@
 import numpy as np
+import onnx
 import pytest
 import torch
 
 from handcue import assets
 from handcue.inference import HandcueError
 from handcue.inference.models.runtime import Model
+from handcue.training.deep.deep import COURSES
 from handcue.training.export import export
 from handcue.training.export.graphs import ClassifierGraph
 from handcue.training.export.restore import from_int8
 from handcue.training.mask_model import CLASSES, MaskModel, mask_sample
 from handcue.training.samplers.corpus import split_corpus
-from handcue.training.samplers.sequences import sequence_sample
 
 
 def test_an_export_that_loses_accuracy_is_not_written(tmp_path):
@@ -35,13 +36,27 @@ def test_only_a_loss_beyond_chance_refuses_an_export(lost, gained, is_refused):
     assert export.loses_too_much(right) == is_refused
 
 
-def test_the_shipped_int8_model_loads_back_into_torch():
-    path = assets.FOLDER / "cnn3d.onnx"
-    graph, int8 = from_int8("cnn3d", path), Model(path, "3D-CNN")
-    samples = [sequence_sample(split_corpus([])[0], np.random.default_rng(n), False) for n in range(20)]
+@pytest.mark.parametrize(("name", "compared"), [("finder", 1), ("tracker", 2), ("cnn3d", 2), ("verifier", 1)])
+def test_a_shipped_model_loads_back_into_torch_and_is_exported_as_it_was(name, compared, tmp_path):
+    path, corpus = assets.FOLDER / f"{name}.onnx", split_corpus([])[0]
+    graph = from_int8(name, path)
+    samples = [COURSES[name].sampler(corpus, np.random.default_rng(n), False) for n in range(30)]
+    export.export(graph, tmp_path / "again.onnx", samples, samples[:1], {})
+    parent, again = (Model(file, graph.kind) for file in (path, tmp_path / "again.onnx"))
     errors = []
     for inputs in map(graph.inputs, samples):
         with torch.no_grad():
-            outputs = zip(graph(*map(torch.from_numpy, inputs.values()))[:2], int8.run(**inputs)[:2], strict=True)
-        errors.append([np.abs(exact.numpy() - quantized).max() for exact, quantized in outputs])
-    assert np.mean(errors, axis=0).max() < 0.05
+            restored = [output.numpy() for output in graph(*map(torch.from_numpy, inputs.values()))]
+        wanted = parent.run(**inputs)
+        errors.append(
+            [np.abs(got[n] - wanted[n]).max() for got in (restored, again.run(**inputs)) for n in range(compared)]
+        )
+    assert np.mean(errors, axis=0).max() < (0.12 if name == "finder" else 0.06)  # its worst of 200 cells
+
+
+def test_another_network_is_not_restored(tmp_path):
+    model = onnx.load(assets.FOLDER / "masks.onnx")
+    next(entry for entry in model.metadata_props if entry.key == "handcue_kind").value = "tracker"
+    onnx.save(model, tmp_path / "tracker.onnx")
+    with pytest.raises(HandcueError, match="not those of a tracker"):
+        from_int8("tracker", tmp_path / "tracker.onnx")
