@@ -31,7 +31,7 @@ from handcue.training.provenance import provenance
 
 PLAN = Plan("motion", epochs=10, epoch_samples=25600, batch=128, learning_rate=5e-3, weight_decay=0.05)
 HELD_BACK = 3  # one person in so many
-RECALL = 0.96  # of the held-back people's waves: the threshold is the highest that finds so many
+RECALL = 0.96  # of the held-back people's waves: the threshold finds at least so many
 LICENCE = "Trained on MIT and Apache-2.0 recordings of joints: see Handcue's model card"
 
 
@@ -61,7 +61,8 @@ def _set_threshold(network: MotionNetwork, held_back: Sequence[Take]) -> str:
     """Shifts the odds of a wave, so that the chosen level scores the default threshold. Returns what it finds there."""
     levels = np.array([wave_level(network, take) for take in held_back])
     is_wave = np.array([take.kind == WAVE for take in held_back])
-    level = max(float(np.quantile(levels[is_wave], 1 - RECALL, method="lower")), 0)
+    highest = float(np.quantile(levels[is_wave], 1 - RECALL, method="lower"))
+    level = max(min(highest, (highest + levels[~is_wave].max()) / 2), 0)  # midway to the most wave-like other take
     network.last.bias.data[-1] += math.log(DEFAULT_THRESHOLD / (1 - DEFAULT_THRESHOLD)) - level
     found, false = ((levels[part] >= level).sum() for part in (is_wave, ~is_wave))
     return f"from log odds of {level:.1f}: in {found} of {is_wave.sum()} held-back waves, and {false} other takes"
