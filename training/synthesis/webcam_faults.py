@@ -45,7 +45,7 @@ def swung(image: Image, box: Box, rng: np.random.Generator) -> Image:
     angle, length = rng.normal(0, 0.45), box.side * rng.uniform(0.06, 0.28)
     mask = np.zeros(image.shape[:2], np.float32)
     cv2.ellipse(mask, (box.centre, (1.3 * box.width + length, 1.4 * box.height), 0), (1,), -1)
-    mask = cv2.blur(mask, (round(box.side / 5) + 1,) * 2)
+    cv2.blur(mask, (round(box.side / 5) + 1,) * 2, dst=mask)
     return cv2.blendLinear(smear(image, length * np.cos(angle), length * np.sin(angle)), image, mask, 1 - mask)
 
 

@@ -141,5 +141,6 @@ class MeetingPanel(QWidget):
         around = self.parentWidget()
         while around and not isinstance(around, QScrollArea):
             around = around.parentWidget()
-        if around and (item := self._answers.itemAt(self._answers.count() - 1)) and (last := item.widget()):
+        item = self._answers.itemAt(self._answers.count() - 1)
+        if isinstance(around, QScrollArea) and item and (last := item.widget()):
             around.ensureWidgetVisible(last)
