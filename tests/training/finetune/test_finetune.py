@@ -58,6 +58,8 @@ def test_negatives_are_learned_some_are_held_out_and_nothing_is_overwritten(tmp_
 
     for number, person in enumerate(["desk"] * 3 + ["sofa"] * 3):
         save(tmp_path / "data" / person / "none" / f"{number}.png", leaning(number))
+    for seed in (1, 2):  # the memory has no drawn hand, so these alone say that a drawn finger may fire
+        save(tmp_path / "data" / "desk" / "finger_raise" / f"{seed}.png", scene("finger_raise", seed=seed))
     out = tmp_path / "new"
     command = ["train", str(tmp_path / "data"), *QUICK, f"--out={out}"]
     assert cli.main(command) == 0
@@ -75,6 +77,6 @@ def test_negatives_are_learned_some_are_held_out_and_nothing_is_overwritten(tmp_
 
     assert cli.main(["evaluate", str(tmp_path / "data"), f"--model={out}", "--against=shipped", "--json"]) == 0
     results = json.loads(capsys.readouterr().out)
-    assert (results["files"], results["tuned_on"], results["comparison"]["files"]) == (6, 4, 2)
+    assert (results["files"], results["tuned_on"], results["comparison"]["files"]) == (8, 6, 2)
     assert cli.main(command) != 0 and "--force" in capsys.readouterr().err
     assert cli.main([*command, "--force", f"--from={out}"]) != 0 and "starts from" in capsys.readouterr().err
