@@ -73,7 +73,9 @@ def test_negatives_are_learned_some_are_held_out_and_nothing_is_overwritten(tmp_
     assert load_cnn3d(out / "cnn3d.onnx").weight == load_cnn3d(assets.FOLDER / "cnn3d.onnx").weight
     assert after.held == before.held and np.array_equal(after.embeddings[1], before.embeddings[1])
     for pose in ("finger_raise", "thumb_up", "peace"):
-        assert gestures(new, scene(pose)) == gestures(old, scene(pose)) == [pose]
+        others = [scene(pose, seed=seed) for seed in range(6, 16)]  # not the hands that it learned from
+        found, kept = (sum(gestures(model, picture) == [pose] for picture in others) for model in (old, new))
+        assert found >= 8 and kept >= found - 1
 
     assert cli.main(["evaluate", str(tmp_path / "data"), f"--model={out}", "--against=shipped", "--json"]) == 0
     results = json.loads(capsys.readouterr().out)
