@@ -30,7 +30,8 @@ def _flow(then_bgr: Image, now_bgr: Image, window: Box, points: np.ndarray, side
     now = cv2.convertScaleAbs(now, alpha=(cv2.mean(then)[0] + 1) / (cv2.mean(now)[0] + 1))  # at the same exposure
     starts = ((points - (x0, y0)) * scale).astype(np.float32)
     ends, found, errors = cv2.calcOpticalFlowPyrLK(then, now, starts, starts.copy(), winSize=(11, 11), maxLevel=3)
-    return np.where(found & (errors < CONFIG.gate.changed_levels / 2), (ends - starts) / scale, np.nan)
+    is_found = np.logical_and(found, errors < CONFIG.gate.changed_levels / 2)
+    return np.where(is_found, (ends - starts) / scale, np.nan)
 
 
 class _Sighting(NamedTuple):
@@ -118,7 +119,7 @@ def _is_against_the_room(shift: complex, then: _Sighting, cell_wh: tuple[float, 
     moves = _flow(then.frame_bgr, now_bgr, Box(0, 0, *now_bgr.shape[1::-1]), points, _FRAME_PX) @ (1, 1j)
     found, few = moves[np.isfinite(moves)], 1 - CONFIG.scenery.most
     still, along = (np.count_nonzero(np.abs(found - one) < abs(shift) / 2) for one in (0, shift))
-    return still >= few * len(moves) or (along < few * len(found) and len(found) >= few * len(moves))
+    return bool(still >= few * len(moves) or (along < few * len(found) and len(found) >= few * len(moves)))
 
 
 def _coincide(one: Box, other: Box) -> bool:

@@ -51,7 +51,8 @@ class Locator:
 
     def scene(self, picture_bgr: Image) -> Scene:
         """Of a picture that is part of no stream."""
-        (hands, heads), people, tracks = search_whole(self.finder, picture_bgr, is_picture=True), People(), []
+        (hands, heads), people = search_whole(self.finder, picture_bgr, is_picture=True), People()
+        tracks: list[Track] = []
         people.update(heads, 0, has_gone=lambda _: True)
         for peak in hands:
             if detection := self.new_hand(picture_bgr, peak, tracks):
