@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from handcue import assets
-from handcue.inference import HandcueError
 from handcue.inference.io.files import write_atomically
 from handcue.inference.models.runtime import model_paths
 from handcue.training.data.files import Warn
@@ -13,7 +12,7 @@ from handcue.training.engine.batches import is_first_process
 from handcue.training.engine.run import Setup
 from handcue.training.evaluation.evaluate import note_tuned_on
 from handcue.training.export.restore import from_int8
-from handcue.training.finetune.finetune import proof
+from handcue.training.finetune.finetune import proof, refuse_parents_folder
 from handcue.training.finetune.remember import remember
 from handcue.training.finetune.split import hold_out
 
@@ -30,8 +29,7 @@ def tested(
 ) -> str:
     """`learn` trains the networks further, from these files and this parent. Returns what the user is told."""
     paths, out = model_paths(base), setup.out
-    if out.resolve() in {path.resolve().parent for path in paths.values()}:
-        raise HandcueError(f"{out}: holds the model that this starts from. Choose another --out folder")
+    refuse_parents_folder(out, base)
     for name in networks:
         from_int8(name, paths[name])  # one that cannot be trained is refused now, not in an hour
     print(split := hold_out(files, setup.seed, MAX_HELD_OUT), flush=True)

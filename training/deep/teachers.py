@@ -25,9 +25,8 @@ SURELY_HARD = 0.3  # a sample whose answer is this wrong is always kept
 # Where the teacher sees less of a hand or a gesture, light, blur or a poor matte has mostly erased it. To learn
 # such a sample is to learn false alarms.
 ILLEGIBLE = 0.15
-Answer = (
-    tuple[Sample, float] | None
-)  # what the teacher adds to a sample and how wrong it was (0 to 1), if it is legible
+# What the teacher adds to a sample and how wrong it was (0 to 1), if it is legible.
+Answer = tuple[Sample, float] | None
 
 _model, _cnn3d, _TO_OUTPUTS = cache(Model), cache(load_cnn3d), poses_to_outputs()
 

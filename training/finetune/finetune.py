@@ -161,10 +161,14 @@ def proof(
     write_atomically(out / OUTCOME, json.dumps({"verdict": verdict, "summary": "\n\n".join([reason, *notes])}).encode())
 
 
+def refuse_parents_folder(out: Path, base: Path | None) -> None:
+    if out.resolve() in {path.resolve().parent for path in model_paths(base).values()}:
+        raise HandcueError(f"{out}: holds the model that this starts from. Choose another --out folder")
+
+
 def fine_tune(files: Sequence[LabelledFile], request: Request, warn: Warn) -> str:
     """Writes a folder of networks. Prints the split and its progress, and returns the rest of what the user is told."""
-    if request.out.resolve() in {path.resolve().parent for path in model_paths(request.base).values()}:
-        raise HandcueError(f"{request.out}: holds the model that this starts from. Choose another --out folder")
+    refuse_parents_folder(request.out, request.base)
     print(split := hold_out([file for file in files if file.stands_alone], request.seed), flush=True)
     notes = list(_learn(split.learned, request, warn))
     for name in (REPORT, OUTCOME):
